@@ -1,0 +1,61 @@
+// Small operations on strings and on '/'-separated relative paths.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace gk {
+
+// The text before and after the first `separator`; with none, all of it and nothing.
+constexpr std::pair<std::string_view, std::string_view> cut(std::string_view text, char separator) {
+  const auto at = text.find(separator);
+  if (at == std::string_view::npos) return {text, {}};
+  return {text.substr(0, at), text.substr(at + 1)};
+}
+
+// The text after the last `separator`; with none, all of it.
+constexpr std::string_view last_part(std::string_view text, char separator) {
+  return text.substr(text.rfind(separator) + 1);
+}
+
+// The text before the last `separator`; with none, nothing.
+constexpr std::string_view without_last_part(std::string_view text, char separator) {
+  const auto at = text.rfind(separator);
+  return at == std::string_view::npos ? std::string_view() : text.substr(0, at);
+}
+
+constexpr std::string_view base_name(std::string_view path) { return last_part(path, '/'); }
+constexpr std::string_view folder_of(std::string_view path) { return without_last_part(path, '/'); }
+
+// Whether `path` is `folder` or lies below it. The empty folder is the top.
+constexpr bool is_within(std::string_view path, std::string_view folder) {
+  return folder.empty() ||
+         (path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/'));
+}
+
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  std::string text;
+  (text.append(parts), ...);
+  return text;
+}
+
+inline std::string join_path(std::string_view folder, std::string_view name) {
+  return folder.empty() ? std::string(name) : concat(folder, "/", name);
+}
+
+template <class Range, class Value>
+constexpr bool contains(const Range& range, const Value& value) {
+  return std::find(std::begin(range), std::end(range), value) != std::end(range);
+}
+
+// Empty parts are dropped.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+// Python's fnmatch: `*` crosses '/'.
+bool glob_match(std::string_view pattern, std::string_view text);
+
+}  // namespace gk

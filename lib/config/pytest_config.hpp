@@ -1,0 +1,34 @@
+// What pytest's own configuration and command line say about collection.
+// Every path is relative to the top of the repository; "" is the top.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gk {
+
+struct PytestConfig {
+  std::string file;  // the configuration file in force, or ""
+  std::vector<std::string> python_files{"test_*.py", "*_test.py"};
+  std::vector<std::string> python_classes{"Test"};
+  std::vector<std::string> python_functions{"test"};
+  std::vector<std::string> pythonpath;
+  std::vector<std::string> usefixtures;
+  std::vector<std::string> plugins;  // modules from -p and PYTEST_PLUGINS
+  // Every value of the configuration and the command line, split into words, and the value of
+  // DJANGO_SETTINGS_MODULE. Plugins name modules and files in them.
+  std::vector<std::string> words;
+  bool doctest_modules = false;
+  std::vector<std::string> doctest_globs{"test*.txt"};
+
+  // Whether a run with no path arguments walks to `path`: testpaths, norecursedirs, --ignore.
+  // A path that the user's arguments name counts too.
+  [[nodiscard]] bool visits(std::string_view path) const;
+  [[nodiscard]] bool is_test_file_name(std::string_view path) const;  // python_files
+  [[nodiscard]] bool is_doctest_text(std::string_view path) const;
+  [[nodiscard]] bool is_test_class_name(std::string_view name) const;
+  [[nodiscard]] bool is_test_function_name(std::string_view name) const;
+};
+
+}  // namespace gk

@@ -1,0 +1,37 @@
+// `[tool.gerenuk]`. Paths and globs are written relative to the root and held here relative to the
+// top of the repository.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gk {
+
+// One entry of `[tool.gerenuk.links]`: "data/*.csv" = ["shop.prices:load", "tests/test_io.py"].
+struct FileLink {
+  std::string glob;
+  std::vector<std::string> readers;  // as written: symbols, modules, or paths relative to the root
+};
+
+struct Settings {
+  std::string base;
+  std::vector<std::string> pytest_command;
+  std::vector<std::string> ignore_paths;       // globs or folders whose changes are inert
+  std::vector<std::string> ignore_decorators;  // globs of decorators that register nothing
+  std::vector<std::string> source_dirs;        // empty: everything
+  std::vector<FileLink> links;
+  std::vector<std::string> audit_ignore;  // globs of symbols, as written
+  std::string granularity = "symbol";
+  std::string order = "foundations";
+  std::string references = "index";
+  bool learn = true;
+  std::int64_t max_depth = 50;
+  std::int64_t max_symbols = 2000;
+  std::int64_t budget_ms = 60000;
+
+  [[nodiscard]] bool ignores(std::string_view path) const;
+  [[nodiscard]] bool analyses(std::string_view path) const;  // source_dirs
+};
+
+}  // namespace gk

@@ -1,0 +1,41 @@
+// The tests that the analysis knows, as the stages after gk-closure need them.
+// Paths and node ids are relative to the root.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gk {
+
+class Stream;
+class Workspace;
+
+struct CatalogFile {
+  std::string path;
+  // Importing it changes state that other tests share, so pytest may never ignore it.
+  bool always_import = false;
+  // Its place in the run, lowest first, and what that rests on. Zero where no order was needed.
+  std::uint32_t place = 0;
+  std::uint32_t symbols_reached = 0;
+  std::string highest_module;  // the least foundational module that it reaches
+};
+
+struct CatalogTest {
+  std::uint32_t file = 0;
+  std::string name;    // the node id after "path::"
+};
+
+struct Catalog {
+  std::vector<CatalogFile> files;  // sorted by path
+  std::vector<CatalogTest> tests;  // by file, then in the order of the source
+
+  [[nodiscard]] std::string node_id(const CatalogTest& test) const {
+    return files[test.file].path + "::" + test.name;
+  }
+};
+
+// The one that gk-closure left for this stream, or a new one with every file placed.
+Catalog load_catalog(Workspace& workspace, const Stream& stream);
+
+}  // namespace gk

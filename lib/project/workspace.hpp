@@ -1,0 +1,49 @@
+// One project as a command sees it: where it is, its configuration, its files and its cache.
+// Inside lib/, paths are relative to the top; records hold them relative to the root.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/pytest_config.hpp"
+#include "config/settings.hpp"
+#include "store/blob_store.hpp"
+#include "store/snapshot.hpp"
+
+namespace gk {
+
+class Stream;
+
+class Workspace {
+ public:
+  // The project that a stream's `begin` names; with none, the one around the current folder, in
+  // git or not. Flags that `begin` carries (granularity, references, ...) override the settings.
+  static Workspace open(const Stream& stream);
+
+  [[nodiscard]] const std::string& top() const;   // absolute; the root itself outside git
+  [[nodiscard]] const std::string& root() const;  // pytest's rootdir, relative to the top
+  [[nodiscard]] const std::string& cache_folder() const;
+  [[nodiscard]] const Settings& settings() const;
+  [[nodiscard]] const PytestConfig& pytest() const;
+
+  [[nodiscard]] std::string to_record_path(std::string_view path) const;
+  [[nodiscard]] std::string from_record_path(std::string_view path) const;
+
+  // The one that `begin` names if the cache still has it, else a new one.
+  const Snapshot& snapshot();
+  BlobStore& store();
+
+  // The file as it is on disk now. Safe from many threads.
+  [[nodiscard]] std::optional<std::string> read(std::string_view path) const;
+  // The contents that the `old` fields of `file` records name, in one batch. A field is "git:" and
+  // a blob id, or the hex of a content digest, which the store may hold for configuration files.
+  std::vector<std::optional<std::string>> read_old(const std::vector<std::string>& versions);
+
+  // Small derived results that one stage leaves for the next; only the latest few are kept.
+  void leave(const Digest& key, std::string_view bytes);
+  [[nodiscard]] std::optional<std::string> pick_up(const Digest& key) const;
+};
+
+}  // namespace gk
