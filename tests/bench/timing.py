@@ -1,0 +1,45 @@
+"""The edits that timings are taken on, and the timing itself."""
+
+import random
+import shutil
+import statistics
+from collections.abc import Callable, Sequence
+
+from bench.checkout import Checkout
+from bench.edit import HARMLESS, Edit, Source
+from bench.process import Argv
+from bench.project import Project
+
+
+def function_edits(project: Project, count: int) -> list[Edit]:
+    """One function in each of `count` seeded files; needs no recorded run."""
+    rng = random.Random(project.name)
+    paths = project.sources()
+    rng.shuffle(paths)
+    edits: list[Edit] = []
+    while paths and len(edits) < count:
+        source = Source(project.repo, paths.pop())
+        if functions := list(source.functions()):
+            edits.append(source.insert(rng.choice(functions)[1], HARMLESS))
+    return edits
+
+
+def after_edits(
+    checkout: Checkout,
+    argv: Argv,
+    edits: Sequence[Edit],
+    before: Callable[[], None] = lambda: None,
+    timeout: float = 600,
+    codes: tuple[int, ...] = (0,),
+) -> float:
+    """Median seconds of a first run after each edit."""
+    times = []
+    for edit in edits:
+        before()
+        with checkout.edited(edit):
+            times.append(checkout.run(argv, timeout).check(*codes).seconds)
+    return statistics.median(times)
+
+
+def empty_cache(checkout: Checkout) -> None:
+    shutil.rmtree(checkout.cache, ignore_errors=True)
