@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -57,5 +59,33 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 // Python's fnmatch: `*` crosses '/'.
 bool glob_match(std::string_view pattern, std::string_view text);
+
+constexpr std::string_view trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n\f\v";
+  const auto first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kSpace) + 1 - first);
+}
+
+constexpr std::string_view without_bom(std::string_view text) {
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+template <class Range>
+std::string join(const Range& parts, std::string_view separator) {
+  std::string text;
+  std::string_view before;
+  for (const auto& part : parts) text.append(std::exchange(before, separator)).append(part);
+  return text;
+}
+
+// The length of the valid UTF-8 character that `text` starts with; 0 if there is none.
+std::size_t utf8_length(std::string_view text);
+
+// The whole of `text` as a decimal number.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+// "did you mean 'x'?" for the closest of `known`; "" if none is close.
+std::string did_you_mean(std::string_view word, const std::vector<std::string_view>& known);
 
 }  // namespace gk

@@ -2,6 +2,7 @@
 // Inside lib/, paths are relative to the top; records hold them relative to the root.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,18 +10,26 @@
 
 #include "config/pytest_config.hpp"
 #include "config/settings.hpp"
+#include "project/location.hpp"
 #include "store/blob_store.hpp"
 #include "store/snapshot.hpp"
+#include "stream/records.hpp"
 
 namespace gk {
 
 class Stream;
+struct Listing;
 
 class Workspace {
  public:
   // The project that a stream's `begin` names; with none, the one around the current folder, in
   // git or not. Flags that `begin` carries (granularity, references, ...) override the settings.
   static Workspace open(const Stream& stream);
+  static Workspace open(const record::Begin& begin);
+
+  // Fills in the fields of `begin` by which later stages find this workspace and its snapshot.
+  void describe(record::Begin& begin) const;
+  [[nodiscard]] const Location& location() const { return location_; }
 
   [[nodiscard]] const std::string& top() const;   // absolute; the root itself outside git
   [[nodiscard]] const std::string& root() const;  // pytest's rootdir, relative to the top
@@ -33,17 +42,30 @@ class Workspace {
 
   // The one that `begin` names if the cache still has it, else a new one.
   const Snapshot& snapshot();
-  BlobStore& store();
+  // A new one, of these files.
+  const Snapshot& take_snapshot(const Listing& listing);
+  BlobStore& store();  // flushed, at the latest, when the workspace ends
 
   // The file as it is on disk now. Safe from many threads.
   [[nodiscard]] std::optional<std::string> read(std::string_view path) const;
   // The contents that the `old` fields of `file` records name, in one batch. A field is "git:" and
   // a blob id, or the hex of a content digest, which the store may hold for configuration files.
   std::vector<std::optional<std::string>> read_old(const std::vector<std::string>& versions);
+  // Puts the file's content in the store, where `read_old` finds it by its digest.
+  void keep(const SnapshotFile& file);
 
   // Small derived results that one stage leaves for the next; only the latest few are kept.
   void leave(const Digest& key, std::string_view bytes);
   [[nodiscard]] std::optional<std::string> pick_up(const Digest& key) const;
+
+ private:
+  Location location_;
+  std::string root_;
+  Settings settings_;
+  PytestConfig pytest_;
+  std::optional<Digest> named_snapshot_;
+  std::optional<Snapshot> snapshot_;
+  std::unique_ptr<BlobStore> store_;
 };
 
 }  // namespace gk

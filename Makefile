@@ -1,0 +1,120 @@
+# make              the commands, in $(BUILD)/bin
+# make demo         install what is missing, build, and run on tests/example or on PROJECT=dir
+# make test         install what is missing and run every test
+# make lint         every linter, on all code
+# make bench        the benchmarks; ARGS=--help lists them
+#
+# SANITIZE=address,undefined or SANITIZE=thread builds apart, with those checks.
+# LIBDIRS="base config" builds from those folders of lib/ alone.
+
+VERSION := 0.1.0
+
+comma := ,
+BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
+# What does not depend on compiler flags, and so serves every BUILD.
+SHARED ?= build
+VENDOR := $(SHARED)/vendor
+VENVS := $(SHARED)/venvs
+LIBDIRS ?= $(notdir $(wildcard lib/*))
+
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(JOBS)
+endif
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+CFLAGS ?= -O2
+CXXFLAGS ?= -O2
+WERROR ?= -Werror
+TREE_SITTER := $(VENDOR)/tree-sitter/vendor/tree-sitter/lib
+GRAMMAR := $(VENDOR)/tree-sitter-python/src
+LANGUAGE := -std=c++20 -Ilib -I$(BUILD)/gen -isystem $(TREE_SITTER)/include
+WARNINGS := -Wall -Wextra -Wno-missing-field-initializers $(WERROR)
+ifdef SANITIZE
+CHECKS := -g -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+else ifeq ($(shell uname),Linux)
+# Five stages start in 4 ms when static, and in 9 ms when not.
+STATIC := -static
+endif
+COMPILE = $(CXX) $(LANGUAGE) $(WARNINGS) $(CHECKS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+COMPILE_C = $(CC) -std=c11 -D_POSIX_C_SOURCE=200112L -D_DEFAULT_SOURCE -DNDEBUG \
+  -DTREE_SITTER_REUSE_ALLOCATOR -I$(TREE_SITTER)/include $(CFLAGS) -w
+LINK = $(CXX) $(STATIC) $(CHECKS) $(LDFLAGS) -pthread $^ -o $@
+
+LIB_SOURCES := $(sort $(foreach folder,$(LIBDIRS),$(wildcard lib/$(folder)/*.cpp)))
+LIB_FILES := $(sort $(foreach folder,$(LIBDIRS),$(wildcard lib/$(folder)/*.*)))
+COMMAND_SOURCES := $(wildcard cmd/*.cpp)
+UNIT_SOURCES ?= $(wildcard tests/unit/*.cpp)
+SOURCES := $(LIB_SOURCES) $(COMMAND_SOURCES) $(UNIT_SOURCES) tests/bench/bare_parse.cpp
+objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(1))
+
+EMBEDDED := $(patsubst lib/%,$(BUILD)/gen/%.inc,$(filter %.py,$(LIB_FILES)))
+PARSER := $(addprefix $(BUILD)/obj/vendor/,runtime.o parser.o scanner.o)
+ARCHIVE := $(BUILD)/libgerenuk.a
+COMMANDS := $(patsubst cmd/%.cpp,$(BUILD)/bin/%,$(COMMAND_SOURCES)) $(BUILD)/bin/gerenuk
+
+.PHONY: all clean FORCE
+.DELETE_ON_ERROR:
+.SECONDARY: $(call objects,$(SOURCES))
+
+all: $(COMMANDS)
+
+clean:
+	rm -rf $(addprefix $(BUILD)/,bin gen obj unit libgerenuk.a)
+
+$(VENDOR)/fetched: scripts/fetch-parser
+	scripts/fetch-parser $(VENDOR)
+	@touch $@
+
+$(BUILD)/obj/vendor/runtime.o: $(VENDOR)/fetched
+	@mkdir -p $(@D)
+	$(COMPILE_C) -I$(TREE_SITTER)/src -c $(TREE_SITTER)/src/lib.c -o $@
+
+$(BUILD)/obj/vendor/parser.o $(BUILD)/obj/vendor/scanner.o: $(VENDOR)/fetched
+	@mkdir -p $(@D)
+	$(COMPILE_C) -I$(GRAMMAR) -c $(GRAMMAR)/$(basename $(@F)).c -o $@
+
+# A Python file in lib/ is included as one string literal.
+$(EMBEDDED): $(BUILD)/gen/%.inc: lib/%
+	@mkdir -p $(@D)
+	{ printf 'R"embedded('; cat $<; echo ')embedded"'; } >$@
+
+# Cached formats carry a checksum of lib/, so that no build trusts what another derived.
+$(BUILD)/gen/build.inc: FORCE
+	@mkdir -p $(@D)
+	@line="\"$(VERSION)\", \"$$(cat scripts/fetch-parser $(LIB_FILES) | cksum)\""; \
+	  [ -f $@ ] && [ "$$line" = "$$(cat $@)" ] || echo "$$line" >$@
+
+$(BUILD)/obj/lib/base/build.o: $(BUILD)/gen/build.inc
+
+$(BUILD)/obj/%.o: %.cpp | $(VENDOR)/fetched $(EMBEDDED)
+	@mkdir -p $(@D)
+	@echo "compile $<"
+	@$(COMPILE)
+
+$(ARCHIVE): $(call objects,$(LIB_SOURCES)) $(PARSER)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/bin/gk-%: $(BUILD)/obj/cmd/gk-%.o $(ARCHIVE)
+	@mkdir -p $(@D)
+	@echo "link $@"
+	@$(LINK)
+
+$(BUILD)/bin/gerenuk: scripts/gerenuk
+	@mkdir -p $(@D)
+	install -m 755 $< $@
+
+$(BUILD)/unit: $(call objects,$(UNIT_SOURCES)) $(ARCHIVE)
+	@echo "link $@"
+	@$(LINK)
+
+$(BUILD)/bench/bare_parse: $(BUILD)/obj/tests/bench/bare_parse.o $(PARSER)
+	@mkdir -p $(@D)
+	$(LINK)
+
+-include $(patsubst %.o,%.d,$(call objects,$(SOURCES)))
+
+.PHONY: bench
+bench: all $(BUILD)/bench/bare_parse
+	python3 tests/bench $(ARGS)
