@@ -47,7 +47,7 @@ std::optional<FileStatus> status_at(const std::string& path, int flags) {
 Descriptor open_regular(const std::string& path, std::size_t& size) {
   Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat found {};
-  if (fstat(file.number(), &found) != 0 || !S_ISREG(found.st_mode)) return Descriptor();
+  if (!file.is_open() || fstat(file.number(), &found) != 0 || !S_ISREG(found.st_mode)) return {};
   size = found.st_size;
   return file;
 }

@@ -12,7 +12,8 @@ namespace gk {
 
 class Descriptor {
  public:
-  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor() = default;
+  explicit Descriptor(int number) : number_(number) {}
   Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
   Descriptor& operator=(Descriptor&& other) noexcept {
     std::swap(number_, other.number_);
@@ -25,7 +26,7 @@ class Descriptor {
   bool close();
 
  private:
-  int number_;
+  int number_ = -1;
 };
 
 // Enough of stat(2) to tell that a file is as it was. Times are in nanoseconds since 1970.
