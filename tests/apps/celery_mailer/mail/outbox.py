@@ -1,0 +1,6 @@
+SENT = []
+BOUNCED = []
+
+
+def domain(address):
+    return address.partition("@")[2]

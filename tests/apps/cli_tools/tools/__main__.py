@@ -1,0 +1,3 @@
+from tools.files import cli
+
+cli()

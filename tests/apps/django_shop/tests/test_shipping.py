@@ -1,0 +1,5 @@
+from shipping import postage
+
+
+def test_postage():
+    assert postage(100) == 300

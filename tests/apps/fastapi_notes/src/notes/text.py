@@ -1,0 +1,2 @@
+def excerpt(text):
+    return text[:5]

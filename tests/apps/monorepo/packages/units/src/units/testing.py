@@ -1,0 +1,8 @@
+import pytest
+
+from units import Quantity
+
+
+@pytest.fixture
+def kilo():
+    return Quantity(1, "kg")

@@ -1,0 +1,1 @@
+from ledger import entries, events  # noqa: F401
