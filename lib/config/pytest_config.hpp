@@ -8,12 +8,14 @@
 
 namespace gk {
 
+struct PytestRoot;
+
 struct PytestConfig {
   std::string file;  // the configuration file in force, or ""
   std::vector<std::string> python_files{"test_*.py", "*_test.py"};
   std::vector<std::string> python_classes{"Test"};
   std::vector<std::string> python_functions{"test"};
-  std::vector<std::string> pythonpath;
+  std::vector<std::string> pythonpath;  // with the entries of PYTHONPATH
   std::vector<std::string> usefixtures;
   std::vector<std::string> plugins;  // modules from -p and PYTEST_PLUGINS
   // Every value of the configuration and the command line, split into words, and the value of
@@ -21,6 +23,15 @@ struct PytestConfig {
   std::vector<std::string> words;
   bool doctest_modules = false;
   std::vector<std::string> doctest_globs{"test*.txt"};
+  std::vector<std::string> arguments;  // addopts, PYTEST_ADDOPTS, then those given
+  std::vector<std::string> starts;     // where collection starts: testpaths or cwd, and arguments
+  std::vector<std::string> norecursedirs{"*.egg", ".*",           "_darcs", "build", "CVS",
+                                         "dist",  "node_modules", "venv",   "{arch}"};
+  std::vector<std::string> ignored;        // --ignore
+  std::vector<std::string> ignored_globs;  // --ignore-glob
+
+  // `top` and `cwd` are absolute.
+  static PytestConfig load(const PytestRoot& root, const std::string& top, const std::string& cwd);
 
   // Whether a run with no path arguments walks to `path`: testpaths, norecursedirs, --ignore.
   // A path that the user's arguments name counts too.

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace gk {
@@ -30,8 +31,16 @@ struct Settings {
   std::int64_t max_symbols = 2000;
   std::int64_t budget_ms = 60000;
 
+  // From the nearest pyproject.toml, between `root` and `top` (both absolute), that has the table.
+  // Throws on an unknown or ill-typed setting.
+  static Settings load(const std::string& top, const std::string& root);
+
   [[nodiscard]] bool ignores(std::string_view path) const;
   [[nodiscard]] bool analyses(std::string_view path) const;  // source_dirs
 };
+
+// Whether a glob from the settings matches `path` or a folder above it. `*` crosses folders, and
+// `**/` also matches none.
+bool setting_matches(std::string_view glob, std::string_view path);
 
 }  // namespace gk

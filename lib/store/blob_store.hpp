@@ -1,6 +1,11 @@
 // The content-keyed cache: mapped packs, replaced by rename, bounded, and safe to lose.
+//
+// New blobs go to a small `recent` pack, so an edit rewrites little. When that outgrows its share
+// it is folded into `base`, and what has long lain unused is dropped. Writers take no lock: one may
+// undo another's additions, which only costs time.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,6 +21,7 @@ class BlobStore {
  public:
   // An empty `folder` keeps blobs in memory only.
   explicit BlobStore(std::string folder);
+  BlobStore(std::string folder, std::int64_t today);  // in days
   ~BlobStore();
 
   // A damaged blob, or another build's, is a miss.

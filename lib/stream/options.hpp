@@ -19,8 +19,9 @@ struct Flag {
 struct Usage {
   std::string_view name;
   std::string_view summary;
-  std::vector<Flag> flags;    // --help and --version come free
-  std::string_view operands;  // as the synopsis shows them; with "", any operand is an error
+  std::vector<Flag> flags;  // --help and --version come free
+  // As the synopsis shows them. With "" none is taken; with "[-- ...]", only after the dashes.
+  std::string_view operands;
   std::string_view examples;  // lines
 };
 

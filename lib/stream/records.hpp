@@ -175,6 +175,8 @@ struct Verdict {
   static constexpr std::string_view kType = "verdict";
   static void fields(auto& self, auto&& field) {
     field("reason", self.reason);
+    std::string verdict = "run_all";
+    field("verdict", verdict);
     field("file", self.file);
     field("detail", self.detail);
     field("hint", self.hint);
