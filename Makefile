@@ -60,7 +60,7 @@ COMMANDS := $(patsubst cmd/%.cpp,$(BUILD)/bin/%,$(COMMAND_SOURCES)) $(BUILD)/bin
 all: $(COMMANDS)
 
 clean:
-	rm -rf $(addprefix $(BUILD)/,bin gen obj unit libgerenuk.a)
+	rm -rf $(addprefix $(BUILD)/,bin gen obj tidy unit libgerenuk.a)
 
 $(VENDOR)/fetched: scripts/fetch-parser
 	scripts/fetch-parser $(VENDOR)
@@ -115,6 +115,59 @@ $(BUILD)/bench/bare_parse: $(BUILD)/obj/tests/bench/bare_parse.o $(PARSER)
 
 -include $(patsubst %.o,%.d,$(call objects,$(SOURCES)))
 
-.PHONY: bench
-bench: all $(BUILD)/bench/bare_parse
+# The targets below install system packages first, so they build in a second make.
+.PHONY: packages test-packages demo test lint linters bench
+
+packages:
+	@scripts/install-packages build
+
+test-packages: packages
+	@scripts/install-packages test
+
+$(VENVS)/main/ready: tests/requirements.txt
+	scripts/make-venv $(@D) 3.12 --requirement $<
+
+$(VENVS)/pytest7/ready: PYTEST := 7.4.4
+$(VENVS)/pytest8/ready: PYTEST := 8.4.2
+$(VENVS)/pytest7/ready $(VENVS)/pytest8/ready:
+	scripts/make-venv $(@D) 3.12 pytest==$(PYTEST) pytest-xdist==3.8.0
+
+$(VENVS)/demo/ready:
+	scripts/make-venv $(@D) 3.8 pytest
+
+PLACES = GERENUK_BUILD="$(abspath $(BUILD))" GERENUK_VENVS="$(abspath $(VENVS))"
+
+demo: packages
+	@$(MAKE) all $(if $(value PROJECT),,$(VENVS)/demo/ready)
+	@$(PLACES) scripts/demo
+
+# SUITES="unit bats" runs only those.
+test: test-packages
+	@$(MAKE) all $(BUILD)/unit $(foreach name,main pytest7 pytest8,$(VENVS)/$(name)/ready)
+	@$(PLACES) tests/run $(SUITES)
+
+bench: packages
+	@$(MAKE) all $(BUILD)/bench/bare_parse
 	python3 tests/bench $(ARGS)
+
+lint: test-packages
+	@$(MAKE) --keep-going linters
+
+SHELL_FILES = .ci/run tests/run $(wildcard scripts/* tests/*.bash tests/*.bats)
+TIDIED := $(patsubst %.cpp,$(BUILD)/tidy/%.ok,$(SOURCES))
+TOOLS := $(VENVS)/main/bin
+RUFF_FLAGS := --line-length 100 --cache-dir $(BUILD)/ruff lib tests
+
+linters: $(TIDIED) $(VENVS)/main/ready
+	@clang-format --dry-run --Werror $(SOURCES) $(wildcard lib/*/*.hpp tests/unit/*.hpp)
+	@shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
+	$(TOOLS)/ruff check $(RUFF_FLAGS)
+	$(TOOLS)/ruff format --check $(RUFF_FLAGS)
+	$(TOOLS)/mypy --strict --cache-dir $(BUILD)/mypy lib/plugin tests/bench
+
+# The object stands for the headers that its source includes.
+$(BUILD)/tidy/%.ok: $(BUILD)/obj/%.o .clang-tidy
+	@mkdir -p $(@D)
+	@echo "tidy $*.cpp"
+	@clang-tidy --quiet $*.cpp -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics
+	@touch $@

@@ -54,6 +54,12 @@ constexpr bool contains(const Range& range, const Value& value) {
   return std::find(std::begin(range), std::end(range), value) != std::end(range);
 }
 
+template <class T>
+void sort_distinct(std::vector<T>& items) {
+  if (!std::is_sorted(items.begin(), items.end())) std::sort(items.begin(), items.end());
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
 // Empty parts are dropped.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

@@ -87,8 +87,7 @@ Words every_word(const Ini& ini, const PytestArguments& arguments) {
   for (const auto& [option, value] : arguments.options) add_word(words, value);
   for (const std::string& operand : arguments.operands) add_word(words, operand);
   add_word(words, environment("DJANGO_SETTINGS_MODULE"));
-  std::ranges::sort(words);
-  words.erase(std::ranges::unique(words).begin(), words.end());
+  sort_distinct(words);
   std::erase(words, "");
   return words;
 }

@@ -113,6 +113,7 @@ void read_settings(TableReader& reader, Settings& settings) {
   reader.choice("order", settings.order, {"foundations", "pytest"});
   reader.choice("references", settings.references, {"index", "tyf"});
   reader.flag("learn", settings.learn);
+  reader.flag("plugin", settings.plugin);
   reader.limit("max-depth", settings.max_depth);
   reader.limit("max-symbols", settings.max_symbols);
   reader.limit("budget-ms", settings.budget_ms);

@@ -27,6 +27,7 @@ struct Settings {
   std::string order = "foundations";
   std::string references = "index";
   bool learn = true;
+  bool plugin = true;  // off where pytest runs out of its reach, as in a container
   std::int64_t max_depth = 50;
   std::int64_t max_symbols = 2000;
   std::int64_t budget_ms = 60000;

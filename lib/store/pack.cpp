@@ -22,7 +22,8 @@ bool Pack::write(const std::string& path, std::vector<Blob> blobs) {
   constexpr std::size_t kHeaderSize = 16;
   constexpr std::string_view kPadding("\0\0\0\0\0\0\0\0", 8);
   std::ranges::stable_sort(blobs, {}, &Blob::key);
-  blobs.erase(std::ranges::unique(blobs, {}, &Blob::key).begin(), blobs.end());
+  const auto same_key = [](const Blob& a, const Blob& b) { return a.key == b.key; };
+  blobs.erase(std::unique(blobs.begin(), blobs.end(), same_key), blobs.end());
 
   std::vector<Entry> entries;
   std::vector<std::string_view> parts(1);

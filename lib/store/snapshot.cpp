@@ -55,8 +55,7 @@ std::string serialise(const std::vector<SnapshotFile>& files, std::int64_t taken
 Snapshot Snapshot::take(const std::string& top, std::vector<std::string> paths,
                         const Snapshot& earlier) {
   constexpr std::size_t kGrain = 256;
-  if (!std::ranges::is_sorted(paths)) std::ranges::sort(paths);
-  paths.erase(std::ranges::unique(paths).begin(), paths.end());
+  sort_distinct(paths);
 
   const std::int64_t taken = now_ns();
   std::vector<SnapshotFile> files(paths.size());
