@@ -63,7 +63,8 @@ std::vector<std::string> shell_split(std::string_view text) {
 }
 
 PytestArguments PytestArguments::parse(const std::vector<std::string>& words,
-                                       const std::string& cwd) {
+                                       const std::string& cwd,
+                                       bool (*may_take_value)(std::string_view name)) {
   PytestArguments parsed;
   const std::vector<std::string> all = with_files_read(words, cwd);
   bool options_ended = false;
@@ -76,7 +77,9 @@ PytestArguments PytestArguments::parse(const std::vector<std::string>& words,
       options_ended = true;
     } else if (word.starts_with("--")) {
       const auto [name, value] = cut(word, '=');
-      const bool follows = name == word && contains(kNamesWithValue, name);
+      const bool offered = may_take_value != nullptr && i + 1 < all.size() &&
+                           !all[i + 1].starts_with('-') && may_take_value(name);
+      const bool follows = name == word && (offered || contains(kNamesWithValue, name));
       parsed.options.emplace_back(shortest_name(name), follows ? next_word() : concat(value));
     } else {
       // In `-xvk slow`, the first letter that takes a value takes the rest, or the next word.

@@ -17,8 +17,10 @@ struct PytestArguments {
   // As in pytest's own first pass, the separate value of a plugin's option is among these.
   std::vector<std::string> operands;
 
-  // `cwd` is for @file arguments.
-  static PytestArguments parse(const std::vector<std::string>& words, const std::string& cwd);
+  // `cwd` is for @file arguments. A long option for which `may_take_value` holds also takes the
+  // next word, unless that is an option.
+  static PytestArguments parse(const std::vector<std::string>& words, const std::string& cwd,
+                               bool (*may_take_value)(std::string_view name) = nullptr);
 
   [[nodiscard]] bool has(std::string_view name) const { return !values(name).empty(); }
   [[nodiscard]] std::vector<std::string> values(std::string_view name) const;

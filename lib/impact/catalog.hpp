@@ -29,6 +29,10 @@ struct CatalogTest {
 struct Catalog {
   std::vector<CatalogFile> files;  // sorted by path
   std::vector<CatalogTest> tests;  // by file, then in the order of the source
+  // For the key of --changed: the environment variables, and the files that exist outside the
+  // snapshot, that project code names.
+  std::vector<std::string> named_variables;
+  std::vector<std::string> named_ignored_files;
 
   [[nodiscard]] std::string node_id(const CatalogTest& test) const {
     return files[test.file].path + "::" + test.name;

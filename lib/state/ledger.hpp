@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,7 @@ namespace gk {
 
 class Stream;
 class Workspace;
+struct State;
 
 enum class Standing : std::uint8_t { kUnsettled, kFailed, kSettled };
 
@@ -21,8 +23,8 @@ struct EnteredFunction {
 };
 
 struct Observation {
-  std::vector<std::uint32_t> functions;  // indexes into Ledger::functions()
-  std::vector<std::uint32_t> files;      // indexes into Ledger::opened_files()
+  std::vector<std::uint32_t> functions;  // sorted indexes into Ledger::functions()
+  std::vector<std::uint32_t> files;      // sorted indexes into Ledger::opened_files()
   bool started_process = false;
 };
 
@@ -42,7 +44,15 @@ class Ledger {
   // Every distinct observation, with replaced ones that may have filled a cache for a settled test.
   [[nodiscard]] const std::vector<Observation>& observations() const;
   [[nodiscard]] const std::vector<EnteredFunction>& functions() const;
-  [[nodiscard]] const std::vector<std::string>& opened_files() const;  // relative to the top
+  // Relative to the top. A folder that was listed ends in '/', and the top itself is "/".
+  [[nodiscard]] const std::vector<std::string>& opened_files() const;
+
+ private:
+  std::shared_ptr<const State> state_;
+  std::string filter_;
+  std::vector<EnteredFunction> functions_;
+  std::vector<Observation> observations_;
+  Observation at_import_;
 };
 
 }  // namespace gk
