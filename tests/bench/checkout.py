@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bench.edit import Edit
-from bench.process import Argv, Finished, git, run
+from bench.process import Argv, BenchError, Finished, git, run
 from bench.project import Project, ignore_litter
 
 PLUGINS = Path(__file__).parent / "plugin"
@@ -41,12 +41,19 @@ class Checkout:
         self.clone()
 
     def __enter__(self) -> "Checkout":
+        if "PID:" in self._tyf_daemon():
+            self.__exit__()
+            raise BenchError("a tyf daemon is in use elsewhere: try again after `tyf daemon stop`")
         return self
 
     def __exit__(self, *_: object) -> None:
-        if (self.venv / "bin/tyf").exists():
-            self.run(["tyf", "daemon", "stop"])  # ours: its socket is in our TMPDIR
+        if str(self.folder) in self._tyf_daemon():
+            self.run(["tyf", "daemon", "stop"])
         shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _tyf_daemon(self) -> str:
+        """Its status, with the folder it was started in. A user has one, for all projects."""
+        return self.run(["tyf", "daemon", "status"]).out if (self.venv / "bin/tyf").exists() else ""
 
     def clone(self) -> None:
         shutil.rmtree(self.root, ignore_errors=True)

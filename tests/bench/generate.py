@@ -48,7 +48,7 @@ class Module:
 
 
 def generate(root: Path, count: int) -> None:
-    """`count` modules make about 400 lines and 10 tests each."""
+    """`count` modules make about 420 lines and 10 tests each."""
     rng = random.Random(count)
     modules = [_plan(rng, number, count) for number in range(count)]
     files = {"pyproject.toml": PYPROJECT, "tests/conftest.py": CONFTEST}
@@ -134,6 +134,7 @@ def _body(rng: random.Random, callees: list[str], indent: str) -> list[str]:
         "for step in steps:",
         "    # Odd steps weigh more.",
         '    total += step * LABELS["high" if step % 2 else "low"]',
+        "total += max(steps) - min(steps)",
         "if total < 0:",
         '    raise ValueError(f"negative total: {total}")',
     ]

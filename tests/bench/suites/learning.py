@@ -18,7 +18,7 @@ from bench.tools import SavedState, Tool, installed, ours, testmon
 
 PARTS = ("bodies", "mutants", "sequences", "cost")
 SAMPLE = 8
-TIMED_SECONDS = 10
+TIMED_SECONDS = 6
 
 
 @dataclass(frozen=True)
