@@ -63,8 +63,10 @@ def prepare(scenario: Scenario, folder: Path, args: argparse.Namespace) -> tuple
     passed: set[str] = set()
     if args.labels or args.changed:
         before = sandbox.run(launcher(args))
-        if before.broken or not before.passed:
-            raise RunError(f"does not pass before the edit: {' '.join(sorted(before.broken))}")
+        if before.broken:
+            raise RunError(f"fails before the edit: {' '.join(sorted(before.broken))}")
+        if not before.passed:
+            raise RunError("no test ran before the edit")
         passed = before.passed
     scenario.edit(sandbox.repo)
     return sandbox, passed
