@@ -27,7 +27,7 @@ new_project() {
   isolate
   copy_example .
   git init -q
-  commit
+  commit "Add the shop"
 }
 
 copy_example() {

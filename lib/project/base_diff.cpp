@@ -51,11 +51,14 @@ Comparison compare(const Workspace& workspace, const std::optional<std::string>&
   return {std::move(base), std::move(differences)};
 }
 
+// Twice, for a link to a file in a folder that another link leads to.
 void add_aliases(const Listing& listing, git::Differences& differences) {
-  std::vector<std::string> paths;
-  for (const auto& [path, difference] : differences) paths.push_back(path);
-  for (const auto& [alias, path] : listing.aliases(paths)) {
-    differences.try_emplace(alias, differences[path]);
+  for (int round = 0; round < 2 && !listing.links.empty(); ++round) {
+    std::vector<std::string> paths;
+    for (const auto& [path, difference] : differences) paths.push_back(path);
+    for (const auto& [alias, path] : listing.aliases(paths)) {
+      differences.try_emplace(alias, differences[path]);
+    }
   }
 }
 

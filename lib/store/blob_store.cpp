@@ -22,14 +22,17 @@ constexpr std::size_t kMostRecentSize = std::size_t{2} << 20U;
 // A pack, and which of its blobs this process has checked and used.
 class OpenPack {
  public:
-  explicit OpenPack(Pack pack) : pack_(std::move(pack)), used_(pack_.count()) {}
+  OpenPack(Pack pack, std::int64_t today)
+      : pack_(std::move(pack)),
+        used_(pack_.count()),
+        overdue_before_(today - kDaysBeforeRedating) {}
 
   std::optional<std::string_view> find(const Digest& key) {
     const auto index = pack_.index_of(key);
     if (!index) return std::nullopt;
     const Blob blob = pack_.blob(*index);
     if (!used_[*index] && !blob.is_intact()) return std::nullopt;
-    used_[*index] = true;
+    if (!used_[*index].exchange(true) && blob.day < overdue_before_) overdue_ += blob.bytes.size();
     return blob.bytes;
   }
 
@@ -38,9 +41,14 @@ class OpenPack {
     return index && used_[*index];
   }
 
+  // Whether so much was used under an old date that it is worth a rewrite to keep it. True once.
+  bool take_need_for_redating() { return overdue_.exchange(0) > pack_.size() / 16; }
+
  private:
   Pack pack_;
   std::vector<std::atomic<bool>> used_;
+  std::int64_t overdue_before_;
+  std::atomic<std::size_t> overdue_ = 0;
 };
 
 Pack open_pack(const std::string& folder, std::string_view name) {
@@ -68,22 +76,18 @@ void drop_unwanted(std::vector<Blob>& blobs, std::int64_t today) {
 struct BlobStore::Packs {
   std::string folder;
   std::int64_t today;
-  OpenPack recent{open_pack(folder, "recent")};
-  OpenPack base{open_pack(folder, "base")};
+  OpenPack recent{open_pack(folder, "recent"), today};
+  OpenPack base{open_pack(folder, "base"), today};
   std::mutex adding;
   std::map<Digest, std::string> added;
   std::vector<Blob> unsaved;
 
-  // Appends the pack's blobs, those used here dated today. Returns the size of the overdue ones.
-  std::size_t gather(const Pack& pack, std::vector<Blob>& blobs) const {
-    std::size_t overdue = 0;
+  // Appends the pack's blobs, those used here dated today.
+  void gather(const Pack& pack, std::vector<Blob>& blobs) const {
     for (std::size_t i = 0; i < pack.count(); ++i) {
       Blob& blob = blobs.emplace_back(pack.blob(i));
-      if (blob.day == today || !(base.has_used(blob.key) || recent.has_used(blob.key))) continue;
-      if (blob.day < today - kDaysBeforeRedating) overdue += blob.bytes.size();
-      blob.day = today;
+      if (base.has_used(blob.key) || recent.has_used(blob.key)) blob.day = today;
     }
-    return overdue;
   }
 };
 
@@ -120,22 +124,22 @@ std::string_view BlobStore::add(const Digest& key, std::string blob) {
 void BlobStore::flush() {
   const std::lock_guard lock(packs_->adding);
   std::vector<Blob> blobs = std::exchange(packs_->unsaved, {});
-  if (blobs.empty() || packs_->folder.empty()) return;
+  const bool redate = packs_->base.take_need_for_redating();
+  if ((blobs.empty() && !redate) || packs_->folder.empty()) return;
   // Opened anew: another process, or an earlier flush, may have replaced them.
   const Pack recent = open_pack(packs_->folder, "recent");
   const Pack base = open_pack(packs_->folder, "base");
   const std::string recent_path = join_path(packs_->folder, "recent");
 
   packs_->gather(recent, blobs);
-  std::vector<Blob> all = blobs;
-  const std::size_t overdue = packs_->gather(base, all);
   const std::size_t share = std::clamp(base.size() / 16, kLeastRecentSize, kMostRecentSize);
-  if (total_size(blobs) <= share && overdue <= base.size() / 8) {
+  if (total_size(blobs) <= share && !redate) {
     Pack::write(recent_path, std::move(blobs));
     return;
   }
-  drop_unwanted(all, packs_->today);
-  if (Pack::write(join_path(packs_->folder, "base"), std::move(all))) remove_file(recent_path);
+  packs_->gather(base, blobs);
+  drop_unwanted(blobs, packs_->today);
+  if (Pack::write(join_path(packs_->folder, "base"), std::move(blobs))) remove_file(recent_path);
 }
 
 }  // namespace gk
