@@ -114,7 +114,7 @@ std::optional<std::string_view> BlobStore::find(const Digest& key) const {
 
 std::string_view BlobStore::add(const Digest& key, std::string blob) {
   // A short string lies inside its object, where its alignment is not assured.
-  blob.reserve(std::max(blob.size(), sizeof blob));
+  blob.reserve(std::max(blob.size(), sizeof(std::string)));
   const std::lock_guard lock(packs_->adding);
   const auto [stored, is_new] = packs_->added.try_emplace(key, std::move(blob));
   if (is_new) packs_->unsaved.push_back(Blob::make(key, stored->second, packs_->today));
