@@ -46,7 +46,8 @@ def _packages_with_set_up(items: list[pytest.Item]) -> set[pytest.Package]:
 def _names_set_up(package: pytest.Package) -> bool:
     """pytest 8 calls the xunit functions of an `__init__.py` with no fixture to show for it."""
     try:
-        source = (package.path / "__init__.py").read_text(errors="replace")
+        path = package.path  # in pytest 7, the file itself
+        source = (path / "__init__.py" if path.is_dir() else path).read_text(errors="replace")
     except OSError:
         return False
     return any(name in source for name in PACKAGE_SET_UP)

@@ -97,7 +97,7 @@ class Recorder:
             if event in handlers:
                 try:
                     handlers[event](*arguments)
-                except Exception:  # it would surface in the test
+                except Exception:  # noqa: BLE001 (it would surface in the test)
                     stop()
 
         sys.addaudithook(audit)
@@ -276,7 +276,9 @@ class Recorder:
     # Files and processes
 
     def _on_open(self, path: Any, _mode: object = None, flags: int = 0) -> None:
-        if not (name := _absolute(path)):
+        # rmtree opens names relative to a descriptor, which the event does not show.
+        caller = _getframe(1).f_back
+        if not (name := _absolute(path)) or (caller and "_rmtree" in caller.f_code.co_name):
             return
         if flags & (O_WRONLY | O_RDWR):
             self._written.add(name)
