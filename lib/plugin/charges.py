@@ -40,12 +40,14 @@ class Charges:
         return Charges(plan, Recorder(plan.top, plan.journal["files"]))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
+    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> Wrapper:
         self._test = self._plan.test_id(item)
         self._tests[self._test] = None
         self.recorder.begin_test(self._accounts[self._test])
         yield
-        self.recorder.end_test()
+        # Parameter sets share an account, so one that follows needs nothing armed again.
+        if not nextitem or self._plan.test_id(nextitem) != self._test:
+            self.recorder.end_test()
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_fixture_setup(self, fixturedef: Any, request: pytest.FixtureRequest) -> Wrapper:

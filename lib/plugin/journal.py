@@ -44,10 +44,12 @@ class Journal:
         self._session: pytest.Session | None = None
 
     def _case_of(self, item: pytest.Item) -> str:
-        if CASE not in item.stash:
-            item.stash[CASE] = f"{self._plan.test_id(item)}\0{item.name}"
-            self._tally["produced"].add(item.stash[CASE])
-        return item.stash[CASE]
+        return item.stash.get(CASE, "") or self._add_case(item)
+
+    def _add_case(self, item: pytest.Item) -> str:
+        case = item.stash[CASE] = f"{self._plan.test_id(item)}\0{item.name}"
+        self._tally["produced"].add(case)
+        return case
 
     @pytest.hookimpl(hookwrapper=True, trylast=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
@@ -62,7 +64,7 @@ class Journal:
             self._tally["collected"].add(file)
         for node in report.result:
             if isinstance(node, pytest.Item):
-                self._case_of(node)
+                self._add_case(node)
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_collection(self, session: pytest.Session) -> Wrapper:
@@ -189,5 +191,6 @@ def _outcomes(tally: defaultdict[str, set[str]]) -> dict[str, str]:
             outcome = "P"
         else:
             outcome = "U" if case in tally["kept"] else "L"
-        outcomes[test] = max(outcomes.get(test, "P"), outcome, key=ranks.index)
+        if outcomes.setdefault(test, outcome) != outcome:
+            outcomes[test] = max(outcomes[test], outcome, key=ranks.index)
     return outcomes

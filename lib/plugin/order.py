@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from itertools import chain
+from pathlib import Path
+
 import pytest
 
 from .plan import Plan
@@ -12,35 +15,36 @@ PACKAGE_SET_UP = ("setup_module", "teardown_module", "setUpModule", "tearDownMod
 def reorder(plan: Plan, items: list[pytest.Item]) -> None:
     """Sort stably. Unknown files go last, and a package with shared set-up stays in one piece."""
     places = {file: place for place, file in enumerate(plan.order)}
-    packages = _packages_with_set_up(items)
+    above = {path: _packages_above(item) for path, item in {i.path: i for i in items}.items()}
+    shared = _packages_with_set_up(items, above)
     starts: dict[pytest.Package, int] = {}
-    chains = []
-    for item in items:
-        place = places.setdefault(plan.file_id(item.path), len(places))
-        chain = [node for node in _packages_above(item) if node in packages] if packages else []
-        for package in chain:
+    for path, packages in above.items():
+        place = places.setdefault(plan.file_id(path), len(places))
+        for package in shared.intersection(packages):
             starts[package] = min(starts.get(package, place), place)
-        chains.append((chain, place))
-    keys = [
-        (bool(plan.first) and plan.test_id(item) not in plan.first, *map(starts.get, chain), place)
-        for item, (chain, place) in zip(items, chains)
-    ]
-    items[:] = [items[i] for i in sorted(range(len(items)), key=keys.__getitem__)]
+    keys = {
+        path: (*(starts[each] for each in packages if each in shared), places[plan.file_id(path)])
+        for path, packages in above.items()
+    }
+    items.sort(key=lambda item: keys[item.path])
+    if plan.first:
+        items.sort(key=lambda item: plan.test_id(item) not in plan.first)
 
 
 def _packages_above(item: pytest.Item) -> list[pytest.Package]:
     return [node for node in item.listchain() if isinstance(node, pytest.Package)]
 
 
-def _packages_with_set_up(items: list[pytest.Item]) -> set[pytest.Package]:
-    found: set[pytest.Package] = set()
-    for item in items:
-        fixtures = getattr(getattr(item, "_fixtureinfo", None), "name2fixturedefs", {})
-        if any(each.scope == "package" for stack in fixtures.values() for each in stack):
-            found.update(_packages_above(item))
-    one_per_file = {item.path: item for item in items}.values()
-    above = {package for item in one_per_file for package in _packages_above(item)}
-    return found | {package for package in above if _names_set_up(package)}
+def _packages_with_set_up(
+    items: list[pytest.Item], above: dict[Path, list[pytest.Package]]
+) -> set[pytest.Package]:
+    found = {package for package in set(chain(*above.values())) if _names_set_up(package)}
+    # The parameter sets of one function share this object.
+    infos = {id(info): (info, i.path) for i in items if (info := getattr(i, "_fixtureinfo", None))}
+    for info, path in infos.values():
+        if any(fixture.scope == "package" for fixture in chain(*info.name2fixturedefs.values())):
+            found.update(above[path])
+    return found
 
 
 def _names_set_up(package: pytest.Package) -> bool:

@@ -33,6 +33,7 @@ class Plan:
         self.filtered: bool = fields["filtered"]
         self.journal: dict[str, Any] = fields.get("journal", {})
         self._files: dict[Path, str] = {}
+        self._parents: dict[object, str] = {}
 
     def file_id(self, path: Path) -> str:
         """Return the path from the root. An argument may have reached it through a symlink."""
@@ -45,10 +46,12 @@ class Plan:
 
     def test_id(self, item: pytest.Item) -> str:
         """Return the node id without parameters; for a plugin's own kind of item, its file."""
-        file = self.file_id(item.path)
         if isinstance(item, pytest.Function):
-            classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
-            return "::".join([file, *classes, item.originalname])
+            if item.parent not in self._parents:
+                classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
+                self._parents[item.parent] = "::".join([self.file_id(item.path), *classes, ""])
+            return self._parents[item.parent] + item.originalname
+        file = self.file_id(item.path)
         return f"{file}::{item.name}" if hasattr(item, "dtest") else file
 
     def skips(self, test: str) -> bool:

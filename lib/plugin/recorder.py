@@ -30,7 +30,7 @@ from .children import Children
 from .probes import is_installed, loaded_files
 
 MONITORING: Any = sys.__dict__["monitoring"]
-EVENTS = MONITORING.events
+EVENTS, DISABLE = MONITORING.events, MONITORING.DISABLE
 # The others are reserved for debuggers, coverage, profilers and optimizers.
 FREE_TOOLS = (4, 3)
 PROCESS_EVENTS = ("os.exec", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.system")
@@ -57,7 +57,7 @@ class Recorder:
         # By id, since equal code in two files compares equal. Holding the code keeps the id valid.
         self._watched: dict[int, tuple[CodeType, tuple[str, str]]] = {}
         self._watched_files: set[str] = set()
-        self._fired: list[CodeType] = []
+        self._fired: dict[int, CodeType] = {}
         self._outside = Account()
         self._shared = [self._outside]
         self._open: tuple[Account, ...] = ()
@@ -159,8 +159,9 @@ class Recorder:
                 self._rearm()
 
     def begin_test(self, account: Account) -> None:
-        self._close_all()
-        self.open(account)
+        if self._open != (account,):
+            self._close_all()
+            self.open(account)
         account.process |= self._children.any_alive()
 
     def end_test(self) -> None:
@@ -241,10 +242,10 @@ class Recorder:
     def _rearm(self) -> None:
         try:
             while self._fired and self._tool:
-                code = self._fired.pop()
+                _, code = self._fired.popitem()
                 MONITORING.set_local_events(self._tool, code, 0)
                 self._arm(code)
-        except (ValueError, IndexError):  # a test freed our tool id, or a thread raced us
+        except (ValueError, KeyError):  # a test freed our tool id, or a thread raced us
             self.stop()
 
     def _on_start(self, code: CodeType, _offset: int) -> object:
@@ -257,9 +258,13 @@ class Recorder:
                 self._imports[id(code)] = self.new_shared_account()
                 self.open(self._imports[id(code)])
             return None
-        self._fired.append(code)
-        self._charge(code, self._accounts())
-        return MONITORING.DISABLE
+        accounts, key = self._open, id(code)
+        self._charge(code, accounts or (self._outside,))
+        # Another thread may open an account at any call, so there is none from here to the end.
+        if accounts is not self._open:
+            return None
+        self._fired[key] = code
+        return DISABLE
 
     def _on_throw(self, code: CodeType, _offset: int, _error: BaseException) -> None:
         self._charge(code, self._accounts())
