@@ -134,9 +134,10 @@ void add_file(const Catalog& catalog, std::size_t number, Marks& marks, Selectio
 
 void put_failures_first(const Pending& pending, Selection& selection) {
   selection.first = pending.failed;
-  std::ranges::stable_partition(selection.tests, [&](const record::Test& test) {
-    return std::ranges::binary_search(pending.failed, test.node_id);
-  });
+  std::stable_partition(selection.tests.begin(), selection.tests.end(),
+                        [&](const record::Test& test) {
+                          return std::ranges::binary_search(pending.failed, test.node_id);
+                        });
 }
 
 }  // namespace
