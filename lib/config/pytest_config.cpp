@@ -152,6 +152,10 @@ PytestConfig PytestConfig::load(const PytestRoot& root, const std::string& top,
 
   config.plugins = plugin_modules(arguments);
   config.words = every_word(ini, arguments);
+  config.django_settings = environment("DJANGO_SETTINGS_MODULE");
+  for (const Words& named : {ini["DJANGO_SETTINGS_MODULE"], arguments.values("--ds")}) {
+    if (!named.empty()) config.django_settings = named.back();
+  }
   config.doctest_modules = arguments.has("--doctest-modules");
   if (arguments.has("--doctest-glob")) config.doctest_globs = arguments.values("--doctest-glob");
   return config;

@@ -158,6 +158,12 @@ bool Settings::ignores(std::string_view path) const {
                              [&](const std::string& glob) { return setting_matches(glob, path); });
 }
 
+bool FileLink::covers(std::string_view path) const { return setting_matches(glob, path); }
+
+bool Settings::is_linked(std::string_view path) const {
+  return std::ranges::any_of(links, [&](const FileLink& link) { return link.covers(path); });
+}
+
 bool Settings::analyses(std::string_view path) const {
   const auto holds = [&](const std::string& folder) { return is_within(path, folder); };
   return source_dirs.empty() || std::ranges::any_of(source_dirs, holds);

@@ -13,6 +13,8 @@ namespace gk {
 struct FileLink {
   std::string glob;
   std::vector<std::string> readers;  // as written: symbols, modules, or paths relative to the root
+
+  [[nodiscard]] bool covers(std::string_view path) const;
 };
 
 struct Settings {
@@ -37,6 +39,7 @@ struct Settings {
   static Settings load(const std::string& top, const std::string& root);
 
   [[nodiscard]] bool ignores(std::string_view path) const;
+  [[nodiscard]] bool is_linked(std::string_view path) const;
   [[nodiscard]] bool analyses(std::string_view path) const;  // source_dirs
 };
 

@@ -13,6 +13,7 @@ class Workspace;
 
 struct CatalogFile {
   std::string path;
+  std::string module;  // its dotted name
   // Importing it changes state that other tests share, so pytest may never ignore it.
   bool always_import = false;
   // Its place in the run, lowest first, and what that rests on. Zero where no order was needed.
@@ -23,12 +24,20 @@ struct CatalogFile {
 
 struct CatalogTest {
   std::uint32_t file = 0;
-  std::string name;    // the node id after "path::"
+  std::string name;  // the node id after "path::"
+};
+
+// A fixture or hook that gk-closure named in place of its tests.
+struct CatalogSupport {
+  std::string symbol;
+  std::string file;
+  std::vector<std::uint32_t> users;  // indexes of tests
 };
 
 struct Catalog {
   std::vector<CatalogFile> files;  // sorted by path
   std::vector<CatalogTest> tests;  // by file, then in the order of the source
+  std::vector<CatalogSupport> supports;
   // For the key of --changed: the environment variables, and the files that exist outside the
   // snapshot, that project code names.
   std::vector<std::string> named_variables;
@@ -41,5 +50,6 @@ struct Catalog {
 
 // The one that gk-closure left for this stream, or a new one with every file placed.
 Catalog load_catalog(Workspace& workspace, const Stream& stream);
+void leave_catalog(Workspace& workspace, const Stream& stream, const Catalog& catalog);
 
 }  // namespace gk

@@ -1,0 +1,49 @@
+#include "facts/extract.hpp"
+
+#include "facts/builder.hpp"
+#include "facts/definitions.hpp"
+#include "facts/snippets.hpp"
+#include "facts/tree.hpp"
+
+namespace gk {
+namespace {
+
+// Larger files are data sets rather than templates or configuration.
+constexpr std::size_t kMaxTextBytes = std::size_t{1} << 20U;
+
+}  // namespace
+
+std::string extract_python_facts(std::string_view bytes) {
+  try {
+    FactsBuilder out;
+    add_definitions(Tree(bytes), out);
+    return out.finish();
+  } catch (const Unreadable& problem) {
+    FactsBuilder out;
+    out.add_def(DefKind::kModule, "");
+    out.set_problem(problem.why, problem.line);
+    if (bytes.find('\0') == std::string_view::npos) {
+      scan_code(out, with_plain_line_ends(bytes), Use::kHead, 1);
+    }
+    return out.finish();
+  }
+}
+
+std::string extract_text_facts(std::string_view bytes) {
+  FactsBuilder out;
+  out.add_def(DefKind::kModule, "");
+  // A pickle is binary, but spells out the modules and classes that it needs.
+  if (bytes.starts_with('\x80') || bytes.substr(0, 1024).find('\0') == std::string_view::npos) {
+    const std::string text = with_plain_line_ends(bytes.substr(0, kMaxTextBytes));
+    scan_words(out, text, 0, 1);
+    // Shell scripts, notebooks and templates of code.
+    if (text.find("import ") != std::string::npos) scan_phrase(out, text, 0, 1);
+    if (text.find(">>>") != std::string::npos) {
+      out.add_def(DefKind::kDoctest, "");
+      scan_doctests(out, text, 1);
+    }
+  }
+  return out.finish();
+}
+
+}  // namespace gk

@@ -1,0 +1,91 @@
+#include "impact/analysis.hpp"
+
+#include "base/text.hpp"
+#include "impact/learning.hpp"
+
+namespace gk {
+namespace {
+
+std::vector<EditedFile> edited_files(const Workspace& workspace, const Stream& stream) {
+  std::vector<EditedFile> edited;
+  for (record::File& file : stream.all<record::File>()) {
+    edited.push_back({workspace.from_record_path(file.path), std::move(file.old)});
+  }
+  return edited;
+}
+
+}  // namespace
+
+Analysis::Analysis(Workspace& space, const Stream& stream, const Ledger* ledger)
+    : workspace(space),
+      program(space, edited_files(space, stream)),
+      wiring(space, program),
+      files(wiring) {
+  const std::vector<EntryPoint> entry_points = wire_entry_points(wiring);
+  wire_members(wiring);
+  wire_references(wiring, files);
+  effects = wire_registries(wiring);
+  wire_links(wiring, files);
+  suite = wire_suite(wiring, files, entry_points);
+  wire_shared_state();
+  if (workspace.settings().granularity == "module") wire_whole_modules();
+  if (ledger != nullptr) wire_observed_files(*this, *ledger);
+  wire_data_files(wiring, files);
+  wire_modules(wiring);
+  if (ledger != nullptr) {
+    wire_observed_bodies(*this, *ledger);
+  } else {
+    wire_bodies(wiring);
+  }
+}
+
+// All tests run in one process, after all their files have been imported.
+void Analysis::wire_shared_state() {
+  const std::vector<bool> is_loaded = wiring.imports.run_by(loads());
+  for (const Effect& effect : effects) {
+    if (effect.anchor == wiring.every_test() && is_loaded[effect.module]) {
+      wiring.edge({effect.anchor}, Wiring::symbol(effect.registrant, Level::kFull),
+                  Rule::kSharedState);
+    }
+  }
+}
+
+// The coarse graph: to import a module, anywhere in a file, is to use all of it.
+void Analysis::wire_whole_modules() {
+  for (ModuleId id = 0; id < program.modules().size(); ++id) {
+    const Site imported{wiring.module(id, Aspect::kImported)};
+    for (const Definition& definition : program.definitions_in(id)) {
+      const bool is_function = definition.def->kind == DefKind::kFunction;
+      wiring.edge(imported, Wiring::symbol(definition.symbol, Level::kFull),
+                  Rule::kModuleGranularity);
+      wiring.edge(imported,
+                  Wiring::symbol(definition.symbol, is_function ? Level::kInner : Level::kShape),
+                  Rule::kModuleGranularity);
+    }
+  }
+}
+
+std::vector<NodeId> Analysis::roots() const {
+  std::vector<NodeId> nodes;
+  nodes.reserve(suite.tests.size() + suite.files.size());
+  for (const TestCase& test : suite.tests) nodes.push_back(test.root);
+  for (const TestFile& file : suite.files) nodes.push_back(file.unlisted);
+  return nodes;
+}
+
+std::vector<ModuleId> Analysis::loads() const {
+  std::vector<ModuleId> modules;
+  for (const TestFile& file : suite.files)
+    modules.insert(modules.end(), file.loads.begin(), file.loads.end());
+  return modules;
+}
+
+std::string Analysis::node_id(const TestCase& test) const {
+  return concat(workspace.to_record_path(suite.files[test.file].path), "::", test.name);
+}
+
+std::string Analysis::record_path(ModuleId module) const {
+  return workspace.to_record_path(program.module(module).path);
+}
+
+}  // namespace gk

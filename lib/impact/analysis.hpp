@@ -1,0 +1,38 @@
+// The whole graph of one snapshot, with the earlier versions of the files that a stream names.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "state/ledger.hpp"
+#include "stream/stream.hpp"
+#include "suite/suite.hpp"
+
+namespace gk {
+
+class Analysis {
+ public:
+  // With a ledger, a test that has a record passes only through the functions that it entered.
+  Analysis(Workspace& space, const Stream& stream, const Ledger* ledger = nullptr);
+
+  Workspace& workspace;
+  const Program program;
+  Wiring wiring;
+  FileNodes files;
+  Suite suite;
+  std::vector<Effect> effects;
+
+  // Each test's root, then each file's root for unlisted tests.
+  [[nodiscard]] std::vector<NodeId> roots() const;
+  // The modules that collecting every file imports first.
+  [[nodiscard]] std::vector<ModuleId> loads() const;
+  [[nodiscard]] std::string node_id(const TestCase& test) const;
+  // A symbol's or module's file, as records have it.
+  [[nodiscard]] std::string record_path(ModuleId module) const;
+
+ private:
+  void wire_shared_state();
+  void wire_whole_modules();
+};
+
+}  // namespace gk

@@ -1,0 +1,94 @@
+#include "impact/learning.hpp"
+
+#include "base/text.hpp"
+#include "impact/stores.hpp"
+#include "sources/facts_cache.hpp"
+
+namespace gk {
+namespace {
+
+NodeId observation_node(Wiring& wiring, const Ledger& ledger, const Observation& observation) {
+  return wiring.extra(key_of(Extra::kObservation, &observation - ledger.observations().data()));
+}
+
+// By the ledger's index; kNone for one that is gone, or is a lambda or a class's body.
+std::vector<SymbolId> symbols_of(const Program& program, const Ledger& ledger) {
+  std::vector<SymbolId> symbols;
+  for (const EnteredFunction& function : ledger.functions()) {
+    const ModuleId module = program.find_module(function.path);
+    const SymbolId id = module == kNone ? kNone : program.find_qualified(module, function.qualname);
+    symbols.push_back(id != kNone && program.symbol(id).is(DefKind::kFunction) ? id : kNone);
+  }
+  return symbols;
+}
+
+}  // namespace
+
+void wire_observed_files(Analysis& analysis, const Ledger& ledger) {
+  FileNodes& files = analysis.files;
+  const auto find = [&](std::uint32_t index) {
+    const std::string_view path = ledger.opened_files()[index];
+    return files.find(path.ends_with('/') ? path.substr(0, path.size() - 1) : path);
+  };
+  // We do not know which module read it, so unless the code says, all tests depend on it.
+  for (const std::uint32_t index : ledger.at_import().files) {
+    const FileNodes::Id id = find(index);
+    if (id != kNone && !files.entries()[id].is_folder && !is_python(files.entries()[id].path) &&
+        !files.is_used(id, Access::kNamed) && !is_config_file(files.entries()[id].path)) {
+      analysis.wiring.edge({analysis.wiring.every_test()}, files.use(id, Access::kMaybe),
+                           Rule::kObserved);
+    }
+  }
+  for (const Observation& observation : ledger.observations()) {
+    const Site seen{observation_node(analysis.wiring, ledger, observation)};
+    for (const std::uint32_t index : observation.files) {
+      const FileNodes::Id id = find(index);
+      if (id == kNone) continue;
+      const bool is_folder = files.entries()[id].is_folder;
+      analysis.wiring.edge(seen, files.use(id, is_folder ? Access::kMaybe : Access::kNamed),
+                           Rule::kObserved);
+    }
+  }
+}
+
+void wire_observed_bodies(Analysis& analysis, const Ledger& ledger) {
+  Wiring& wiring = analysis.wiring;
+  const Program& program = analysis.program;
+  const std::vector<SymbolId> symbols = symbols_of(program, ledger);
+  wire_stores(wiring, ledger, symbols);
+
+  const NodeId unmasked = wiring.graph.add_nodes(1);
+  std::vector<bool> ran_at_import(program.symbols().size());
+  for (const std::uint32_t index : ledger.at_import().functions) {
+    if (symbols[index] != kNone) ran_at_import[symbols[index]] = true;
+  }
+  for (SymbolId id = 0; id < program.symbols().size(); ++id) {
+    if (!program.symbol(id).is(DefKind::kFunction)) continue;
+    const NodeId body = Wiring::symbol(id, Level::kInner);
+    wiring.gate({Wiring::symbol(id, Level::kUse)}, ran_at_import[id] ? kNoNode : unmasked, body,
+                Rule::kPart);
+    wiring.edge({body}, Wiring::symbol(id, Level::kUse), Rule::kPart);
+  }
+  for (const Observation& observation : ledger.observations()) {
+    const Site seen{observation_node(wiring, ledger, observation)};
+    if (observation.started_process) wiring.edge(seen, unmasked, Rule::kPart);
+    for (const std::uint32_t index : observation.functions) {
+      if (symbols[index] == kNone) continue;
+      wiring.edge(seen, Wiring::symbol(symbols[index], Level::kInner), Rule::kObserved);
+      const SymbolId owner = program.symbol(symbols[index]).parent;
+      if (owner != kNone) wiring.edge(seen, Wiring::symbol(owner, Level::kUse), Rule::kObserved);
+    }
+  }
+
+  const auto attach = [&](NodeId root, std::string_view id) {
+    const Observation* observation = ledger.observation(id);
+    wiring.edge({root},
+                observation != nullptr ? observation_node(wiring, ledger, *observation) : unmasked,
+                Rule::kPart);
+  };
+  for (const TestCase& test : analysis.suite.tests) attach(test.root, analysis.node_id(test));
+  for (const TestFile& file : analysis.suite.files)
+    attach(file.unlisted, analysis.workspace.to_record_path(file.path));
+}
+
+}  // namespace gk

@@ -1,0 +1,17 @@
+// What tests were seen to do, as a mask and some extra edges in the one graph.
+//
+// For a test with a record, calling a function leads into its body only if the test entered it, and
+// whatever it entered is reached. Signatures, constants, attributes, imports and new overrides
+// still flow along the static edges. Nothing is masked that ran at import, or for a test that
+// started a process, or that may have filled a store which the test reads.
+#pragma once
+
+#include "impact/analysis.hpp"
+
+namespace gk {
+
+void wire_observed_files(Analysis& analysis, const Ledger& ledger);
+// In place of wire_bodies.
+void wire_observed_bodies(Analysis& analysis, const Ledger& ledger);
+
+}  // namespace gk

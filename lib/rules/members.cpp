@@ -1,0 +1,235 @@
+// A member is reached when its class is in use AND its name is: a gate. Some members go with their
+// class alone, because Python or outside code uses them without the project naming them.
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "base/word_set.hpp"
+#include "facts/names.hpp"
+#include "link/standard_library.hpp"
+#include "rules/decorators.hpp"
+#include "rules/effects.hpp"
+#include "rules/rules.hpp"
+
+namespace gk {
+namespace {
+
+struct Traits {
+  bool is_open = false;
+  bool has_fields = false;
+  bool is_container = false;
+  bool is_protocol = false;
+  bool is_test_case = false;
+  bool may_register_subclasses = false;
+};
+
+// The power that code needs before Python calls this dunder; none for most.
+std::optional<Power> trigger_of(std::string_view dunder) {
+  static const WordSet copying(
+      "__reduce__ __reduce_ex__ __getstate__ __setstate__ __getnewargs__ __getnewargs_ex__ "
+      "__copy__ __deepcopy__");
+  return copying.has(dunder) ? std::optional(Power::kCopies) : std::nullopt;
+}
+
+bool shapes_class(std::string_view member) {
+  static const WordSet names(
+      "__init_subclass__ __subclasshook__ __class_getitem__ __match_args__ __slots__");
+  return names.has(member);
+}
+
+bool is_unittest_hook(std::string_view member) {
+  static const WordSet names(
+      "run debug id shortDescription doCleanups addCleanup skipTest fail subTest maxDiff "
+      "longMessage failureException");
+  return names.has(member) || member.starts_with("assert");
+}
+
+class Members {
+ public:
+  explicit Members(Wiring& wiring)
+      : wiring_(wiring),
+        program_(wiring.program),
+        effects_(wiring),
+        own_(program_.symbols().size()) {}
+
+  void wire() {
+    for (const SymbolId id : wiring_.hierarchy.classes()) own_[id] = own_traits(id);
+    for (const SymbolId id : wiring_.hierarchy.classes()) wire_class(id);
+  }
+
+ private:
+  static NodeId node(SymbolId id, Level level) { return Wiring::symbol(id, level); }
+
+  Traits own_traits(SymbolId id) {
+    const ClassInfo& info = wiring_.hierarchy.info(id);
+    Traits traits;
+    traits.is_open = info.has_computed_base;
+    // A metaclass or __init_subclass__ sees every attribute. Its code says what it does to methods.
+    traits.has_fields = !info.metaclasses.empty() ||
+                        program_.find_member(id, program_.find_name("__init_subclass__")) != kNone;
+    for (const std::string& base : info.outside_bases) {
+      const BaseKind kind = kind_of_base(base);
+      traits.is_open |= kind == BaseKind::kOpen;
+      traits.has_fields |= kind == BaseKind::kFields;
+      traits.is_container |= kind == BaseKind::kContainer;
+      traits.is_protocol |= kind == BaseKind::kProtocol;
+      traits.is_test_case |= kind == BaseKind::kTestCase;
+      traits.may_register_subclasses |= kind == BaseKind::kOpen && !is_standard(base);
+    }
+    for (const SymbolId metaclass : info.metaclasses) {
+      traits.is_open |=
+          wiring_.hierarchy.info(metaclass).outside_bases.size() != 1 ||
+          kind_of_base(wiring_.hierarchy.info(metaclass).outside_bases[0]) != BaseKind::kPlain ||
+          program_.find_member(metaclass, program_.find_name("__new__")) != kNone;
+    }
+    for (const Definition& definition : program_.definitions(id)) {
+      const Decorators decorators = decorators_of(wiring_, definition);
+      traits.is_open |= !decorators.are_plain();
+      traits.has_fields |= decorators.any(makes_fields);
+    }
+    return traits;
+  }
+
+  void wire_class(SymbolId id) {
+    Traits traits = own_[id];
+    const NodeId live = node(id, Level::kUse);
+    const Site site{live, program_.line(id)};
+    const std::vector<SymbolId> ancestry = wiring_.hierarchy.ancestry(id);
+    for (const SymbolId base : ancestry) {
+      traits.is_open |= own_[base].is_open;
+      traits.has_fields |= own_[base].has_fields;
+      traits.is_container |= own_[base].is_container;
+      traits.is_test_case |= own_[base].is_test_case;
+      // Base.metadata knows every model below Base.
+      if (base != id && own_[base].may_register_subclasses &&
+          !program_.module(program_.symbol(id).module).is_test_file) {
+        wiring_.edge({node(base, Level::kFull)}, live, Rule::kRegistry);
+      }
+    }
+    for (const SymbolId base : wiring_.hierarchy.info(id).bases) wire_base(id, base, site.line);
+    if (traits.is_open) wiring_.edge({live}, node(id, Level::kInner), Rule::kPart);
+    wiring_.edge({node(id, Level::kInner)}, live, Rule::kPart);
+
+    for (const SymbolId member : program_.members(id)) wire_member(id, member, traits);
+    // A mixin's members serve the outside base of the class that mixes it in.
+    if (!traits.is_container && !traits.has_fields) return;
+    for (const SymbolId base : ancestry) {
+      if (base == id || (own_[base].is_container && !traits.has_fields)) continue;
+      for (const SymbolId member : program_.members(base)) {
+        if (goes_with_class(member, traits))
+          wiring_.edge({live}, wiring_.by_name(member), Rule::kImplicit);
+      }
+    }
+  }
+
+  void wire_base(SymbolId id, SymbolId base, std::uint32_t line) {
+    for (const Level level : {Level::kShape, Level::kUse, Level::kInner}) {
+      wiring_.edge({node(id, level), line}, node(base, level), Rule::kBase);
+    }
+    wiring_.gate({node(base, Level::kShape)}, wiring_.power(Power::kListsSubclasses),
+                 node(id, Level::kUse), Rule::kReflection);
+  }
+
+  [[nodiscard]] bool goes_with_class(SymbolId member, const Traits& traits) const {
+    const std::string_view name = program_.name(member);
+    return (traits.has_fields && !program_.symbol(member).is(DefKind::kFunction)) ||
+           (traits.is_container && is_container_method(name)) ||
+           (traits.is_test_case && is_unittest_hook(name));
+  }
+
+  // Whether a decorator may mark the method for other code to find, or makes it abstract.
+  bool is_marked(SymbolId member) {
+    bool marked = false;
+    for (const Definition& definition : program_.definitions(member)) {
+      const Decorators decorators = decorators_of(wiring_, definition);
+      if (decorators.any([](std::string_view name) { return name.starts_with("abc."); })) {
+        wiring_.edge({node(program_.symbol(member).parent, Level::kUse)},
+                     node(member, Level::kShape), Rule::kImplicit);
+      }
+      marked |= decorators.kind != DecoratorKind::kPlain ||
+                (decorators.has_own && !effects_.of_decorators(definition).only_wraps());
+    }
+    return marked;
+  }
+
+  void wire_member(SymbolId id, SymbolId member, const Traits& traits) {
+    const Symbol& symbol = program_.symbol(member);
+    const std::string_view name = program_.name(member);
+    const NodeId live = node(id, Level::kUse);
+    const NodeId used = wiring_.by_name(member);
+    if (symbol.is(DefKind::kStatement) || symbol.is(DefKind::kGuard) || shapes_class(name)) {
+      wiring_.edge({node(id, Level::kShape)}, used, Rule::kImplicit);
+    }
+    if (own_[id].is_protocol)
+      wiring_.edge({node(id, Level::kShape)}, node(member, Level::kShape), Rule::kImplicit);
+
+    const NodeId spelled = family_name(id, symbol.name);
+    wiring_.gate({spelled}, live, used, Rule::kMember);
+    // Tests do not use one another, whatever their class's bases may do.
+    if (program_.module(symbol.module).is_test_code && symbol.is(DefKind::kFunction) &&
+        (name.starts_with("test") || wiring_.workspace.pytest().is_test_function_name(name))) {
+      return;
+    }
+    wiring_.edge({node(id, Level::kInner)}, node(member, Level::kFull), Rule::kOpenClass);
+    wiring_.edge({wiring_.extra(key_of(Extra::kAnyInFamily, wiring_.hierarchy.family(id)))},
+                 spelled, Rule::kReflection);
+    if (program_.has(member, Def::kField)) {
+      wiring_.gate({live}, wiring_.power(Power::kReadsAnnotations), used, Rule::kReflection);
+    }
+    if (program_.has(member, Def::kSetter)) {
+      wiring_.edge({wiring_.power(Power::kSetsAnyAttribute)}, spelled, Rule::kReflection);
+    }
+    if (const auto trigger = trigger_of(name)) {
+      wiring_.gate({live}, wiring_.power(*trigger), used, Rule::kImplicit);
+    } else if (is_dunder(name) || is_duck_typed(name) || name.starts_with("pytest_") ||
+               goes_with_class(member, traits) || is_descriptor(member) ||
+               (symbol.is(DefKind::kFunction) && is_marked(member))) {
+      wiring_.edge({live}, used, Rule::kImplicit);
+    }
+  }
+
+  // `size = Field()`, where Field.__set_name__ tells the class of it.
+  bool is_descriptor(SymbolId member) {
+    for (const Definition& definition : program_.definitions(member)) {
+      if (definition.def->kind != DefKind::kVariable) continue;
+      for (const Use& use : definition.uses()) {
+        if (!use.is_reference() || !use.has(Use::kCalled)) continue;
+        for (const Target& target : wiring_.resolver.resolve(definition, use)) {
+          if (target.kind == Target::kSymbol && program_.symbol(target.id).is(DefKind::kClass) &&
+              !wiring_.hierarchy.inherited(target.id, "__set_name__").empty()) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  NodeId family_name(SymbolId id, NameId name) {
+    const std::uint64_t key = key_of(Extra::kFamilyName, wiring_.hierarchy.family(id), name);
+    if (wiring_.find_extra(key) == kNoNode) {
+      wiring_.edge({wiring_.name(name)}, wiring_.extra(key), Rule::kPart);
+    }
+    return wiring_.extra(key);
+  }
+
+  Wiring& wiring_;
+  const Program& program_;
+  Effects effects_;
+  std::vector<Traits> own_;  // by symbol
+};
+
+}  // namespace
+
+void wire_members(Wiring& wiring) { Members(wiring).wire(); }
+
+NodeId member_name(const Wiring& wiring, SymbolId owner, std::string_view name) {
+  const SymbolId family = wiring.hierarchy.family(owner);
+  if (name == "*") return wiring.find_extra(key_of(Extra::kAnyInFamily, family));
+  const NameId id = wiring.program.find_name(name);
+  if (id == kNone) return kNoNode;
+  // A proxy passes the name on, and a computed base may be any class.
+  if (wiring.hierarchy.is_porous(owner)) return wiring.name(id);
+  return wiring.find_extra(key_of(Extra::kFamilyName, family, id));
+}
+
+}  // namespace gk

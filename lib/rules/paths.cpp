@@ -1,0 +1,214 @@
+// From strings to files. We do not know the folder that a path starts from, so it matches by
+// suffix.
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "change/file_kinds.hpp"
+#include "facts/names.hpp"
+#include "rules/rules.hpp"
+#include "sources/facts_cache.hpp"
+
+namespace gk {
+namespace {
+
+// Without its scheme, and any leading or trailing slashes and dots.
+std::string_view plain_path(std::string_view text) {
+  text = last_part(text, ':');
+  while (text.starts_with('/') || text.starts_with("./") || text.starts_with("../") ||
+         text.starts_with("*/") || text.starts_with("**/")) {
+    text = cut(text, '/').second;
+  }
+  while (text.ends_with('/')) text.remove_suffix(1);
+  return text;
+}
+
+bool ends_with_parts(std::string_view path, std::string_view tail) {
+  return path.ends_with(tail) &&
+         (path.size() == tail.size() || path[path.size() - tail.size() - 1] == '/');
+}
+
+bool in_test_code(const Wiring& wiring, const Mention& mention) {
+  return mention.module != kNone && wiring.program.module(mention.module).is_test_code;
+}
+
+void wire_folder(Wiring& wiring, FileNodes& files, const Mention& mention, FileNodes::Id id,
+                 bool is_path) {
+  const std::string_view path = files.entries()[id].path;
+  if (!is_path) {
+    if (!wiring.program.layout().is_package(path))
+      wiring.edge(mention.site, files.use(id, Access::kMaybe), Rule::kFile);
+    return;
+  }
+  // A package's name says little of which data in it is read, and the project's own code has no
+  // business in the tests' folders.
+  const bool is_foreign =
+      !in_test_code(wiring, mention) && !test_folder_of(concat(path, "/")).empty();
+  const bool is_vague =
+      is_foreign || (mention.definition == nullptr) || wiring.program.layout().is_import_root(path);
+  wiring.edge(mention.site, files.use(id, is_vague ? Access::kMaybe : Access::kNamed), Rule::kFile);
+  const NodeId modules = files.modules_below(id);
+  if (modules == kNoNode || is_foreign || mention.definition == nullptr) return;
+  wiring.gate(mention.site, wiring.power(Power::kListsFiles), files.sources_below(id),
+              Rule::kSource);
+  if (wiring.program.layout().is_import_root(path)) return;
+  for (const Power power : {Power::kImportsAnything, Power::kStartsProcess}) {
+    wiring.gate(mention.site, wiring.power(power), modules, Rule::kFile);
+  }
+}
+
+void wire_source(Wiring& wiring, FileNodes& files, const Mention& mention, FileNodes::Id id,
+                 bool has_folder) {
+  const std::string_view path = files.entries()[id].path;
+  const ModuleId module = wiring.program.find_module(path);
+  const bool is_script = !wiring.program.layout().is_package(folder_of(path));
+  const bool is_beside =
+      mention.module != kNone && wiring.program.module(mention.module).folder == folder_of(path);
+  // Alone, "app.py" is more often a file that a test writes than a module of that name.
+  if (!is_script && !has_folder &&
+      !((mention.flags & Use::kPath) != 0 && (is_beside || in_test_code(wiring, mention))))
+    return;
+  wiring.edge(mention.site, files.node(id, Access::kMaybe), Rule::kSource);
+  if (module == kNone || wiring.program.module(module).is_test_file) return;
+  const NodeId whole = wiring.module(module, Aspect::kWhole);
+  if (is_script || wiring.imports.is_orphan(module))
+    return wiring.edge(mention.site, whole, Rule::kFile);
+  for (const Power power : {Power::kImportsAnything, Power::kStartsProcess}) {
+    wiring.gate(mention.site, wiring.power(power), whole, Rule::kFile);
+  }
+}
+
+// The package or test folder around the code: a bare "*.json" most likely means files in there.
+std::string_view neighbourhood(const Wiring& wiring, ModuleId id) {
+  const Module& module = wiring.program.module(id);
+  if (!test_folder_of(module.path).empty()) return test_folder_of(module.path);
+  const std::string_view base = wiring.program.layout().base_folder(module.path);
+  return module.folder.substr(
+      0, std::min(module.folder.find('/', base.size() + 1), module.folder.size()));
+}
+
+}  // namespace
+
+void wire_path(Wiring& wiring, FileNodes& files, const Mention& mention) {
+  const std::string_view path = plain_path(mention.text);
+  const bool has_folder = contains(path, '/');
+  const bool is_path = (mention.flags & Use::kPath) != 0 ||
+                       (contains(mention.text, '/') && !mention.text.starts_with('/'));
+  for (const FileNodes::Id id : files.named(base_name(path))) {
+    const FileNodes::Entry& entry = files.entries()[id];
+    const bool matches = ends_with_parts(entry.path, path) || ends_with_parts(path, entry.path);
+    if (entry.is_folder) {
+      if (matches) wire_folder(wiring, files, mention, id, is_path);
+    } else if (is_python(entry.path)) {
+      if (matches) wire_source(wiring, files, mention, id, has_folder);
+    } else {
+      // A URL may lead to a file under another folder.
+      const bool is_sure = matches && (is_path || contains(path, '.'));
+      if (matches || mention.text.starts_with('/'))
+        wiring.edge(mention.site, files.use(id, is_sure ? Access::kNamed : Access::kMaybe),
+                    Rule::kFile);
+    }
+  }
+  // with_suffix(".golden"), name.endswith(".sql")
+  if (mention.definition != nullptr && path.starts_with('.') && is_identifier(path.substr(1))) {
+    const std::string glob = concat("*", path);
+    wire_glob(wiring, files,
+              {mention.site, glob, mention.flags, mention.module, mention.definition});
+  }
+}
+
+void wire_glob(Wiring& wiring, FileNodes& files, const Mention& mention) {
+  const std::string_view glob = plain_path(mention.text);
+  const std::string_view extension = last_part(base_name(glob), '.');
+  const std::string_view folder = folder_of(glob.substr(0, glob.find_first_of("*?[")));
+  if (!contains(base_name(glob), '.') || !std::ranges::all_of(extension, is_name_part)) {
+    if (!folder.empty())
+      wire_path(
+          wiring, files,
+          {mention.site, folder, mention.flags | Use::kPath, mention.module, mention.definition});
+    return;
+  }
+  const std::string_view near = folder.empty() ? neighbourhood(wiring, mention.module) : "";
+  const bool is_python_glob = extension == "py";
+  if (is_python_glob && folder.empty() && !in_test_code(wiring, mention)) return;
+  const std::uint64_t key = key_of(Extra::kGlob, hash64(glob), hash64(near));
+  const bool is_new = wiring.find_extra(key) == kNoNode;
+  const NodeId matches = wiring.extra(key);
+  wiring.gate(mention.site,
+              is_python_glob && folder.empty() ? wiring.power(Power::kListsFiles) : kNoNode,
+              matches, Rule::kFile);
+  if (!is_new) return;
+  const std::string tail = concat("*/", glob);
+  for (const FileNodes::Id id : files.with_extension(extension)) {
+    const std::string_view path = files.entries()[id].path;
+    if (!glob_match(tail, concat("/", path))) continue;
+    if (is_python_glob && !folder.empty()) {
+      wire_source(wiring, files,
+                  {{matches}, glob, mention.flags, mention.module, mention.definition}, id,
+                  /*has_folder=*/true);
+    } else {
+      wiring.edge(
+          {matches},
+          files.use(id, is_within(path, near) && !is_python_glob ? Access::kNamed : Access::kMaybe),
+          Rule::kFile);
+    }
+  }
+}
+
+void wire_own_folder(Wiring& wiring, FileNodes& files, Site from, ModuleId module) {
+  const Module& own = wiring.program.module(module);
+  const FileNodes::Id folder = files.find(own.folder);
+  wiring.gate(from, wiring.power(Power::kListsFiles), files.use(folder, Access::kMaybe),
+              Rule::kFile);
+  if (!own.is_test_code) return;
+  for (auto id = files.entries()[folder].first_child; id != kNone;
+       id = files.entries()[id].next_child) {
+    const FileNodes::Entry& entry = files.entries()[id];
+    const std::string_view stem = cut(base_name(own.path), '.').first;
+    if (!is_python(entry.path) && cut(base_name(entry.path), '.').first == stem) {
+      wiring.edge(from, files.use(id, Access::kRead), Rule::kFile);
+    }
+  }
+}
+
+void wire_links(Wiring& wiring, FileNodes& files) {
+  const Program& program = wiring.program;
+  for (const FileLink& link : wiring.workspace.settings().links) {
+    const NodeId linked = wiring.graph.add_nodes(1);
+    for (FileNodes::Id id = 0; id < files.entries().size(); ++id) {
+      const FileNodes::Entry& entry = files.entries()[id];
+      if (entry.is_folder || !link.covers(entry.path)) continue;
+      wiring.edge({linked}, files.use(id, Access::kNamed), Rule::kLink);
+      const ModuleId module = program.find_module(entry.path);
+      if (module != kNone)
+        wiring.edge({linked}, wiring.module(module, Aspect::kWhole), Rule::kLink);
+    }
+    for (const std::string& reader : link.readers) {
+      const bool is_node_id = reader.find("::") != std::string::npos;
+      const auto [where, qualified] = cut(reader, ':');
+      std::string qualname;
+      for (const std::string_view part : split(qualified, is_node_id ? ':' : '.'))
+        qualname += concat(qualname.empty() ? "" : ".", part);
+      std::size_t found = 0;
+      for (const ModuleId module : modules_called(wiring, where)) {
+        for (SymbolId id = 0; id < program.symbols().size(); ++id) {
+          const Module& own = program.module(program.symbol(id).module);
+          const bool is_inside = program.symbol(id).module == module ||
+                                 (program.module(module).is_package &&
+                                  is_within(own.path, program.module(module).folder));
+          if (qualname.empty() ? !is_inside : id != program.find_qualified(module, qualname))
+            continue;
+          wiring.edge({Wiring::symbol(id, Level::kShape)}, linked, Rule::kLink);
+          ++found;
+        }
+      }
+      if (found == 0) {
+        throw Error(
+            concat("[tool.gerenuk.links] names '", reader, "', which is not in the project"),
+            "write a module, a module:symbol, a test id or the path of a Python file or folder");
+      }
+    }
+  }
+}
+
+}  // namespace gk

@@ -1,0 +1,354 @@
+// What each definition uses, and how much of it.
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "facts/vocabulary.hpp"
+#include "link/standard_library.hpp"
+#include "rules/decorators.hpp"
+#include "rules/rules.hpp"
+
+namespace gk {
+namespace {
+
+constexpr std::uint32_t kAsType = Use::kWeak | Use::kAnnotation;
+
+NodeId node(SymbolId id, Level level) { return Wiring::symbol(id, level); }
+
+// Storing into a plain container reads none of what else is in it.
+bool only_stores(const Program& program, SymbolId id, std::string_view method,
+                 std::uint32_t flags) {
+  const bool stores = (flags & Use::kStored) != 0 ||
+                      ((flags & Use::kDiscarded) != 0 && is_container_mutator(method));
+  return stores && program.has(id, Def::kContainer);
+}
+
+void wire_instances(Wiring& wiring, Site from, SymbolId variable) {
+  for (const Definition& definition : wiring.program.definitions(variable)) {
+    for (const Use& use : definition.uses()) {
+      if (!use.is_reference() || use.has(kAsType)) continue;
+      for (const Target& target : wiring.resolver.resolve(definition, use)) {
+        if (target.kind == Target::kModule)
+          wiring.edge(from, wiring.module(target.id, Aspect::kWhole), Rule::kReflection);
+        if (target.kind == Target::kSymbol &&
+            wiring.program.symbol(target.id).is(DefKind::kClass)) {
+          wiring.edge(from, node(target.id, Level::kInner), Rule::kReflection);
+        }
+      }
+    }
+  }
+}
+
+void wire_class(Wiring& wiring, Site from, const Target& target, std::uint32_t flags, Rule rule) {
+  const auto [first, rest] = cut(target.rest, '.');
+  const SymbolId member = wiring.program.find_member(target.id, wiring.program.find_name(first));
+  const bool as_type = (flags & kAsType) != 0;
+  if (as_type || (member != kNone && only_stores(wiring.program, member, rest, flags))) {
+    wiring.edge(from, node(target.id, Level::kShape), rule);
+    if (member != kNone)
+      wiring.edge(from, node(member, as_type ? Level::kShape : Level::kUse), rule);
+    if (first.empty() || (member != kNone && (rest.empty() || !as_type))) return;
+  }
+  wiring.edge(from, node(target.id, Level::kFull), rule);
+  if ((flags & Use::kReflected) != 0)
+    wiring.edge(from, node(target.id, Level::kInner), Rule::kReflection);
+  if (first.empty()) return;
+  const NodeId spelled = member_name(wiring, target.id, first);
+  if (spelled != kNoNode) wiring.edge(from, spelled, Rule::kAttribute);
+  wiring.edges_to_names(from, rest, Rule::kAttribute);
+}
+
+NodeId variable_node(Wiring& wiring, const Target& target, std::uint32_t flags) {
+  const Program& program = wiring.program;
+  if (target.rest.empty() && (flags & (kAsType | Use::kAssigned)) != 0)
+    return node(target.id, Level::kShape);
+  if (only_stores(program, target.id, target.rest, flags) || (flags & Use::kDecorator) != 0) {
+    return node(target.id, Level::kUse);
+  }
+  if (!target.rest.empty() || !program.has(target.id, Def::kContainer))
+    return node(target.id, Level::kFull);
+  if ((flags & Use::kKeyed) != 0) {
+    const NodeId keyed = wiring.extra(key_of(Extra::kKeyed, target.id));
+    wiring.edge({keyed}, node(target.id, Level::kUse), Rule::kPart);
+    return keyed;
+  }
+  return node(target.id, (flags & Use::kSearched) != 0 ? Level::kInner : Level::kFull);
+}
+
+void wire_symbol(Wiring& wiring, Site from, const Target& target, std::uint32_t flags, Rule rule) {
+  const Symbol& symbol = wiring.program.symbol(target.id);
+  if (symbol.is(DefKind::kClass)) {
+    wire_class(wiring, from, target, flags, rule);
+    if (!symbol.is(DefKind::kVariable) && !symbol.is(DefKind::kFunction)) return;
+  }
+  if (symbol.is(DefKind::kVariable)) {
+    wiring.edge(from, variable_node(wiring, target, flags), rule);
+    if ((flags & Use::kReflected) != 0) wire_instances(wiring, from, target.id);
+  } else if ((flags & kAsType) != 0 && symbol.is(DefKind::kFunction)) {
+    wiring.edge(from, node(target.id, Level::kShape), rule);
+  } else {
+    const bool is_called = (flags & (Use::kCalled | Use::kDecorator)) != 0;
+    wiring.edge(from, node(target.id, is_called ? Level::kUse : Level::kFull), rule);
+  }
+  wiring.edges_to_names(from, target.rest, Rule::kAttribute);
+}
+
+class References {
+ public:
+  References(Wiring& wiring, FileNodes& files)
+      : wiring_(wiring), program_(wiring.program), files_(files) {}
+
+  void wire() {
+    for (SymbolId id = 0; id < program_.symbols().size(); ++id) wire_levels(id);
+    for (const Definition& definition : program_.definitions()) {
+      if (definition.def->kind != DefKind::kDoctest) wire_definition(definition);
+    }
+    if (!runs_doctests_ && !wiring_.workspace.pytest().doctest_modules) return;
+    for (const Definition& definition : program_.definitions()) {
+      if (definition.def->kind != DefKind::kDoctest) continue;
+      wire_definition(definition);
+      wiring_.gate({wiring_.module(definition.module(), Aspect::kEscaped)},
+                   wiring_.power(Power::kRunsDoctests), node(definition.symbol, Level::kUse),
+                   Rule::kDocstring);
+    }
+  }
+
+ private:
+  void wire_levels(SymbolId id) {
+    const Symbol& symbol = program_.symbol(id);
+    if (symbol.is_only(DefKind::kImport) || symbol.kinds == 0) return;
+    wiring_.edge({node(id, Level::kFull)}, node(id, Level::kUse), Rule::kPart);
+    wiring_.edge({node(id, Level::kUse)}, node(id, Level::kShape), Rule::kPart);
+    if (symbol.is_only(DefKind::kVariable))
+      wiring_.edge({node(id, Level::kInner)}, node(id, Level::kUse), Rule::kPart);
+  }
+
+  void wire_definition(const Definition& definition) {
+    const Def& def = *definition.def;
+    const SymbolId id = definition.symbol;
+    if (const SymbolId guard = program_.guard_of(definition); guard != kNone) {
+      wiring_.edge({node(id, Level::kShape)}, node(guard, Level::kUse), Rule::kCondition);
+      // Whether the handlers run depends on all that is tried.
+      if (def.has(Def::kInTryBody) && def.kind != DefKind::kFunction) {
+        const bool is_import = def.kind == DefKind::kImport || def.kind == DefKind::kClass;
+        wiring_.edge({node(guard, Level::kUse)}, node(id, is_import ? Level::kShape : Level::kUse),
+                     Rule::kCondition);
+      }
+    }
+    if (def.kind == DefKind::kImport || def.kind == DefKind::kStar) {
+      if (def.guard != kNone)
+        wire_use(definition, definition.uses()[0], node(id, Level::kShape), Use::kWeak);
+      return;
+    }
+    const bool calls = std::ranges::any_of(definition.uses(), [](const Use& use) {
+      return use.has(Use::kHead) && use.has(Use::kCalled | Use::kDecorator | Use::kMetaclass);
+    });
+    if (def.kind == DefKind::kFunction) wire_inspection(definition);
+    if (def.kind == DefKind::kVariable && calls)
+      wiring_.edge({node(id, Level::kShape)}, node(id, Level::kUse), Rule::kPart);
+    for (const Use& use : definition.uses()) {
+      wire_own_use(definition, use, calls);
+      if (!use.has(Use::kHead) || !definition.runs_at_import() || (!calls && !use.is_reference()))
+        continue;
+      // Without a call, the statement can only fail for want of a name or a value.
+      const NodeId top = wiring_.module(definition.module(), Aspect::kTopLevel);
+      if (use.kind != UseKind::kLoad)
+        wire_use(definition, use, top, calls && !use.has(Use::kBase) ? 0U : Use::kWeak);
+    }
+    if (def.kind == DefKind::kClass && definition.runs_at_import()) {
+      wiring_.edge({wiring_.module(definition.module(), Aspect::kTopLevel), def.line},
+                   node(id, Level::kShape), Rule::kAtImport);
+    }
+  }
+
+  // A framework that is given a function builds the types that its annotations name.
+  void wire_inspection(const Definition& definition) {
+    const auto uses = definition.uses();
+    if (std::ranges::none_of(
+            uses, [](const Use& use) { return use.has(Use::kAnnotation) && use.has(Use::kHead); }))
+      return;
+    const bool is_plain = decorators_of(wiring_, definition).kind == DecoratorKind::kPlain;
+    wiring_.gate({node(definition.symbol, Level::kUse)},
+                 is_plain ? wiring_.power(Power::kReadsAnnotations) : kNoNode,
+                 node(definition.symbol, Level::kFull), Rule::kPart);
+  }
+
+  void wire_own_use(const Definition& definition, const Use& use, bool calls) {
+    const SymbolId id = definition.symbol;
+    const bool is_type = use.is_reference() && use.has(Use::kAnnotation);
+    switch (definition.def->kind) {
+      case DefKind::kFunction:
+        wire_use(definition, use, node(id, use.has(Use::kHead) ? Level::kShape : Level::kInner));
+        if (is_type && use.has(Use::kHead))
+          wire_use(definition, use, node(id, Level::kFull), 0, Use::kAnnotation);
+        return;
+      case DefKind::kClass:
+        // A base that is a class has its edges already, which do not count as naming it.
+        if (use.is_reference() && use.has(Use::kBase) && !use.has(Use::kCalled) &&
+            !wiring_.hierarchy.info(id).has_computed_base) {
+          return wire_use(definition, use, node(id, Level::kShape), Use::kWeak);
+        }
+        return wire_use(definition, use, node(id, Level::kShape));
+      case DefKind::kVariable:
+        wire_use(definition, use, node(id, Level::kUse), 0,
+                 definition.def->parent != kNone ? Use::kAnnotation : 0U);
+        if (!calls && use.is_reference())
+          wire_use(definition, use, node(id, Level::kShape), Use::kWeak);
+        return;
+      default:
+        return wire_use(definition, use, node(id, Level::kUse));
+    }
+  }
+
+  void wire_use(const Definition& definition, const Use& use, NodeId source,
+                std::uint32_t added = 0, std::uint32_t dropped = 0) {
+    const Site from{use.has(Use::kForDoctests) ? wiring_.doctest_namespace() : source, use.line};
+    const std::uint32_t flags = (use.flags | added) & ~dropped;
+    if (use.kind == UseKind::kPower)
+      return wire_power(definition, static_cast<Power>(use.text), from);
+    const std::string_view text = definition.text(use);
+    switch (use.kind) {
+      case UseKind::kGlobal:
+      case UseKind::kImported:
+        return wire_reference(definition, use, from, flags);
+      case UseKind::kLoad:
+        for (const ModuleId module : wiring_.resolver.loaded_by(definition.module(), text)) {
+          wiring_.edge(from, wiring_.module(module, Aspect::kLazy), Rule::kImport);
+        }
+        return;
+      case UseKind::kSelf:
+        return wire_self(definition, use, from);
+      case UseKind::kAttribute:
+        return wiring_.edges_to_names(from, text, Rule::kAttribute);
+      case UseKind::kString:
+        return wire_string(wiring_, files_, {from, text, flags, definition.module(), &definition});
+      case UseKind::kPattern:
+        return wire_pattern(wiring_, files_, {from, text, flags, definition.module(), &definition});
+      default:
+        return;
+    }
+  }
+
+  void wire_reference(const Definition& definition, const Use& use, Site from,
+                      std::uint32_t flags) {
+    const std::string_view text = definition.text(use);
+    // `if key in REGISTRY: raise` just before storing it.
+    if (use.has(Use::kSearched) && std::ranges::any_of(definition.uses(), [&](const Use& other) {
+          return other.text == use.text && other.kind == use.kind && other.has(Use::kStored);
+        })) {
+      flags |= Use::kStored;
+    }
+    const Rule rule = (flags & kAsType) != 0 ? Rule::kType : Rule::kName;
+    const SymbolId owner = program_.symbol(definition.symbol).parent;
+    if (owner != kNone && use.kind == UseKind::kGlobal &&
+        (use.has(Use::kHead) || definition.def->kind != DefKind::kFunction)) {
+      const auto [root, rest] = cut(text, '.');
+      const Target sibling{Target::kSymbol, program_.find_member(owner, program_.find_name(root)),
+                           rest};
+      if (sibling.id != kNone) wire_targets(wiring_, from, {&sibling, 1}, flags, rule);
+    }
+    const Targets targets = wiring_.resolver.resolve(definition, use);
+    wire_targets(wiring_, from, targets, flags, rule);
+    // An outside base may call whatever a local class inherits from a project's mixin.
+    if (use.has(Use::kLocalBase) && has_outside_local_base(definition))
+      wire_targets(wiring_, from, targets, Use::kReflected, rule);
+    if (cut(text, '.').first == "__path__")
+      wiring_.edge(from, wiring_.module(definition.module(), Aspect::kTree), Rule::kReflection);
+  }
+
+  bool has_outside_local_base(const Definition& definition) {
+    return std::ranges::any_of(definition.uses(), [&](const Use& use) {
+      return use.is_reference() && use.has(Use::kLocalBase) &&
+             std::ranges::any_of(
+                 wiring_.resolver.resolve(definition, use), [&](const Target& target) {
+                   return target.kind == Target::kOutside &&
+                          kind_of_base(wiring_.resolver.outside_name(target)) != BaseKind::kPlain;
+                 });
+    });
+  }
+
+  void wire_self(const Definition& definition, const Use& use, Site from) {
+    const SymbolId owner = program_.symbol(definition.symbol).parent;
+    const std::string_view name = definition.text(use);
+    if (use.has(Use::kStored) && !use.has(Use::kAssigned)) {
+      const auto members = wiring_.hierarchy.inherited(owner, name);
+      if (members.size() == 1 && program_.has(members[0], Def::kContainer)) {
+        return wiring_.edge(from, node(members[0], Level::kUse), Rule::kAttribute);
+      }
+    }
+    const NodeId spelled = member_name(wiring_, owner, name);
+    if (spelled != kNoNode)
+      wiring_.edge(from, spelled, name == "*" ? Rule::kReflection : Rule::kAttribute);
+  }
+
+  void wire_power(const Definition& definition, Power power, Site from) {
+    const ModuleId module = definition.module();
+    runs_doctests_ |= power == Power::kRunsDoctests;
+    if (power == Power::kReadsOwnGlobals || power == Power::kEvaluatesText) {
+      const Aspect aspect = power == Power::kReadsOwnGlobals ? Aspect::kWhole : Aspect::kEscaped;
+      return wiring_.edge(from, wiring_.module(module, aspect), Rule::kReflection);
+    }
+    if (power == Power::kUsesOwnFolder) return wire_own_folder(wiring_, files_, from, module);
+    wiring_.edge(from, wiring_.power(power), Rule::kReflection);
+  }
+
+  Wiring& wiring_;
+  const Program& program_;
+  FileNodes& files_;
+  bool runs_doctests_ = false;
+};
+
+}  // namespace
+
+void wire_targets(Wiring& wiring, Site from, Targets targets, std::uint32_t flags, Rule rule) {
+  for (const Target& target : targets) {
+    switch (target.kind) {
+      case Target::kSymbol:
+        wire_symbol(wiring, from, target, flags, rule);
+        break;
+      case Target::kModule:
+        if ((flags & (kAsType | Use::kCalled | Use::kDecorator | Use::kMutated)) == 0) {
+          const bool is_handed_over = (flags & (Use::kReflected | Use::kArgument)) != 0;
+          wiring.edge(from,
+                      wiring.module(target.id, is_handed_over ? Aspect::kWhole : Aspect::kEscaped),
+                      rule);
+        }
+        break;
+      case Target::kOutside: {
+        // A library's object may hold one of ours: current_app.extensions, settings.BACKEND.
+        const std::string_view root = wiring.resolver.outside_root(target);
+        if (target.rest.empty() || !contains(root, ':') || is_standard(root)) break;
+        wiring.edges_to_names(from,
+                              root.ends_with(':') ? cut(target.rest, '.').second : target.rest,
+                              Rule::kAttribute);
+        break;
+      }
+      case Target::kMissing:
+        if (target.rest.starts_with("__path__"))
+          wiring.edge(from, wiring.module(target.id, Aspect::kTree), Rule::kReflection);
+        if (target.rest.starts_with("__dict__"))
+          wiring.edge(from, wiring.module(target.id, Aspect::kWhole), Rule::kReflection);
+        wiring.edges_to_names(from, target.rest, Rule::kAttribute);
+        [[fallthrough]];
+      case Target::kViaModule:
+        wiring.edge(from, wiring.module(target.id, Aspect::kPresence), Rule::kImport);
+        break;
+      case Target::kViaSymbol: {
+        const bool is_list = wiring.program.symbol(target.id).is(DefKind::kVariable);
+        wiring.edge(from, node(target.id, is_list ? Level::kFull : Level::kShape), Rule::kImport);
+        break;
+      }
+    }
+  }
+}
+
+void wire_references(Wiring& wiring, FileNodes& files) { References(wiring, files).wire(); }
+
+void wire_bodies(Wiring& wiring) {
+  for (SymbolId id = 0; id < wiring.program.symbols().size(); ++id) {
+    if (wiring.program.symbol(id).is(DefKind::kFunction)) {
+      wiring.edge({node(id, Level::kUse)}, node(id, Level::kInner), Rule::kPart);
+    }
+  }
+}
+
+}  // namespace gk

@@ -1,0 +1,152 @@
+// What runs at import hangs on what it writes to: a handler on its registry, `STEPS.append(1)` on
+// STEPS. Where no such place is found, it hangs on importing its module.
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "rules/effects.hpp"
+#include "rules/rules.hpp"
+
+namespace gk {
+namespace {
+
+// A value that is computed for its own sake fills caches on the way, which are not its doing.
+constexpr int kMaxCallsOfValue = 2;
+
+class Registries {
+ public:
+  explicit Registries(Wiring& wiring)
+      : wiring_(wiring), program_(wiring.program), effects_(wiring) {}
+
+  std::vector<Effect> wire() {
+    for (const Definition& definition : program_.definitions()) {
+      if (!definition.runs_at_import() || !definition.def->has(Def::kEvaluates)) continue;
+      switch (definition.def->kind) {
+        case DefKind::kClass:
+          hang(definition, effects_.of_subclassing(definition.symbol));
+          [[fallthrough]];
+        case DefKind::kFunction:
+          decorated(definition);
+          break;
+        case DefKind::kStatement:
+          statement(definition);
+          break;
+        case DefKind::kVariable:
+        case DefKind::kGuard:
+          value(definition);
+          break;
+        default:
+          break;
+      }
+    }
+    return std::move(found_);
+  }
+
+ private:
+  void decorated(const Definition& definition) {
+    const Footprint footprint = effects_.of_decorators(definition);
+    if (footprint.calls_argument) {
+      wiring_.edge({wiring_.module(definition.module(), Aspect::kTopLevel), definition.def->line},
+                   Wiring::symbol(definition.symbol, Level::kUse), Rule::kAtImport);
+      hang(definition, effects_.of_call(definition.symbol));
+    }
+    // A decorated test is run by pytest, not through whatever its decorator keeps.
+    const PytestConfig& pytest = wiring_.workspace.pytest();
+    const std::string_view name = program_.name(definition.symbol);
+    if (program_.module(definition.module()).is_test_file &&
+        (pytest.is_test_function_name(name) || pytest.is_test_class_name(name))) {
+      return;
+    }
+    // A method's outside decorator goes with the class, as the rule for members has it.
+    Footprint own = footprint;
+    own.may_write_outside &= definition.def->parent == kNone;
+    hang(definition, own);
+  }
+
+  void statement(const Definition& definition) {
+    const Footprint footprint = effects_.of_statement(definition);
+    hang(definition, footprint);
+    if (footprint.writes_outside()) add(definition, wiring_.every_test(), Rule::kSharedState);
+    const bool is_placed = std::ranges::any_of(footprint.anchors, [](const auto& anchor) {
+      return anchor.calls != Footprint::kByArgument;
+    });
+    const bool calls = std::ranges::any_of(definition.uses(), [](const Use& use) {
+      return use.has(Use::kDiscarded) && use.has(Use::kCalled);
+    });
+    if (!is_placed && calls && definition.def->parent == kNone)
+      add(definition, imported(definition), Rule::kImportEffect);
+  }
+
+  void value(const Definition& definition) {
+    Footprint footprint = effects_.of_statement(definition);
+    std::erase_if(footprint.anchors, [&](const auto& anchor) {
+      return anchor.calls > kMaxCallsOfValue || wiring_.symbol_at(anchor.node) == definition.symbol;
+    });
+    if (footprint.outside_calls > 1) footprint.outside_calls = Footprint::kNever;
+    hang(definition, footprint);
+  }
+
+  [[nodiscard]] NodeId imported(const Definition& definition) const {
+    return wiring_.module(definition.module(), Aspect::kImported);
+  }
+
+  void hang(const Definition& definition, const Footprint& footprint) {
+    for (const auto& anchor : footprint.anchors) add(definition, anchor.node, Rule::kRegistry);
+    if (footprint.writes_outside() || footprint.may_write_outside || footprint.skips_module) {
+      add(definition, imported(definition), Rule::kImportEffect);
+    }
+  }
+
+  void add(const Definition& definition, NodeId anchor, Rule rule) {
+    const SymbolId id = definition.symbol;
+    found_.push_back({definition.module(), anchor, id});
+    // Every test shares the process only if some test imports the module; the suite knows that.
+    if (anchor == wiring_.every_test()) return;
+    const NodeId whole = Wiring::symbol(id, Level::kFull);
+    wiring_.edge({anchor}, whole, rule);
+    if (const SymbolId owner = program_.symbol(id).parent; owner != kNone) {
+      wiring_.edge({anchor}, Wiring::symbol(owner, Level::kUse), rule);
+    }
+
+    const auto registry = wiring_.symbol_at(anchor);
+    if (!registry || anchor != Wiring::symbol(*registry, Level::kFull) ||
+        !program_.symbol(*registry).is(DefKind::kVariable)) {
+      return;
+    }
+    const bool is_named =
+        definition.def->kind == DefKind::kFunction || definition.def->kind == DefKind::kClass;
+    wiring_.edge({Wiring::symbol(*registry, Level::kInner)},
+                 is_named ? Wiring::symbol(id, Level::kShape) : whole, rule);
+    const NodeId keyed = wiring_.find_extra(key_of(Extra::kKeyed, *registry));
+    if (keyed == kNoNode) return;
+    if (is_named && !may_have_other_key(definition)) {
+      wiring_.gate({wiring_.name(program_.symbol(id).name)}, keyed, whole, rule);
+    } else {
+      wiring_.edge({keyed}, whole, rule);
+    }
+  }
+
+  // @register("alias") or @register(name="alias"), where `register` is one that stores.
+  bool may_have_other_key(const Definition& definition) {
+    const Use* decorator = nullptr;
+    for (const Use& use : definition.uses()) {
+      if (use.is_reference() && use.has(Use::kDecorator)) decorator = &use;
+      const bool is_key =
+          use.kind == UseKind::kOption || (use.has(Use::kFirst) && use.has(Use::kHead));
+      if (is_key &&
+          (decorator == nullptr || !effects_.of_decorator(definition, *decorator).anchors.empty()))
+        return true;
+    }
+    return false;
+  }
+
+  Wiring& wiring_;
+  const Program& program_;
+  Effects effects_;
+  std::vector<Effect> found_;
+};
+
+}  // namespace
+
+std::vector<Effect> wire_registries(Wiring& wiring) { return Registries(wiring).wire(); }
+
+}  // namespace gk

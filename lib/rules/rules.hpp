@@ -1,0 +1,67 @@
+// The families of rules. Each turns facts into edges, and has one file.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/packaging.hpp"
+#include "rules/file_nodes.hpp"
+#include "rules/wiring.hpp"
+
+namespace gk {
+
+// Where a string, a pattern or a snippet of code stands.
+struct Mention {
+  Site site;
+  std::string_view text;
+  std::uint32_t flags = 0;  // Use::Flag
+  ModuleId module = kNone;  // for a data file, that of the nearest folder with Python in it
+  const Definition* definition = nullptr;  // null in a data file
+};
+
+// Importing `module` registers `registrant` in `anchor`, or changes it.
+struct Effect {
+  ModuleId module = kNone;
+  NodeId anchor = kNoNode;
+  SymbolId registrant = kNone;
+};
+
+// members.cpp: which members of a class a test reaches. First, as it makes the nodes for `self.x`.
+void wire_members(Wiring& wiring);
+// The node for `self.name` in a class's family, or else for that name on any object.
+NodeId member_name(const Wiring& wiring, SymbolId owner, std::string_view name);
+
+// references.cpp: what each definition uses.
+void wire_references(Wiring& wiring, FileNodes& files);
+// To what a name resolved to. `flags` are those of its use.
+void wire_targets(Wiring& wiring, Site from, Targets targets, std::uint32_t flags, Rule rule);
+// Calling a function runs its body. Learning replaces this rule.
+void wire_bodies(Wiring& wiring);
+
+// strings.cpp: the names, modules, commands and files that strings spell.
+void wire_string(Wiring& wiring, FileNodes& files, const Mention& mention);
+void wire_pattern(Wiring& wiring, FileNodes& files, const Mention& mention);
+// Before those two: gives a meaning to the names of commands and plugins.
+std::vector<EntryPoint> wire_entry_points(Wiring& wiring);
+
+// paths.cpp: the files that a string or a glob names.
+void wire_path(Wiring& wiring, FileNodes& files, const Mention& mention);
+void wire_glob(Wiring& wiring, FileNodes& files, const Mention& mention);
+// Code that uses __file__ may read what lies beside it.
+void wire_own_folder(Wiring& wiring, FileNodes& files, Site from, ModuleId module);
+void wire_links(Wiring& wiring, FileNodes& files);
+
+// data.cpp: what the data files that are read name in turn.
+void wire_data_files(Wiring& wiring, FileNodes& files);
+
+// registries.cpp: what importing a module leaves behind.
+std::vector<Effect> wire_registries(Wiring& wiring);
+
+// modules.cpp: imports, and modules used as objects. Last, as it wires only those that are.
+void wire_modules(Wiring& wiring);
+
+// The modules or symbol that a user's "pkg.mod", "pkg.mod:Class.name" or path means.
+std::vector<ModuleId> modules_called(const Wiring& wiring, std::string_view name);
+
+}  // namespace gk

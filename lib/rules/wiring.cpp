@@ -1,0 +1,52 @@
+#include "rules/wiring.hpp"
+
+#include "base/text.hpp"
+
+namespace gk {
+
+Wiring::Wiring(Workspace& space, const Program& linked)
+    : workspace(space),
+      program(linked),
+      resolver(linked),
+      imports(linked, resolver),
+      hierarchy(linked, resolver),
+      extras_(linked.symbols().size() / 2) {
+  graph.add_nodes(program.symbols().size() * static_cast<std::size_t>(Level::kCount));
+  modules_ = graph.add_nodes(program.modules().size() * static_cast<std::size_t>(Aspect::kCount));
+  names_ = graph.add_nodes(program.names().size());
+  powers_ = graph.add_nodes(static_cast<std::size_t>(Power::kCount));
+  every_test_ = graph.add_nodes(2);
+  // Address space only: growing by copying would double the peak.
+  constexpr std::size_t kEdgesPerDefinition = 24;
+  graph.edges.reserve(program.definitions().size() * kEdgesPerDefinition);
+}
+
+NodeId Wiring::by_name(SymbolId id) const {
+  const Symbol& own = program.symbol(id);
+  const bool is_method =
+      own.parent != kNone && own.is(DefKind::kFunction) && !own.is(DefKind::kVariable);
+  return symbol(id, is_method ? Level::kUse : Level::kFull);
+}
+
+NodeId Wiring::extra(std::uint64_t key) {
+  return extras_.find_or(key, [&] { return graph.add_nodes(1); });
+}
+
+void Wiring::edges_to_names(Site from, std::string_view dotted, Rule rule) {
+  for (auto part = cut(dotted, '.'); !part.first.empty(); part = cut(part.second, '.')) {
+    const NameId id = program.find_name(part.first);
+    if (id != kNone) edge(from, name(id), rule);
+  }
+}
+
+std::optional<SymbolId> Wiring::symbol_at(NodeId node) const {
+  if (node >= modules_) return std::nullopt;
+  return node / static_cast<NodeId>(Level::kCount);
+}
+
+std::optional<ModuleId> Wiring::module_at(NodeId node) const {
+  if (node < modules_ || node >= names_) return std::nullopt;
+  return (node - modules_) / static_cast<NodeId>(Aspect::kCount);
+}
+
+}  // namespace gk

@@ -1,0 +1,112 @@
+// The graph being built, and the nodes that every family of rules shares.
+// An edge from A to B says: a test that depends on A depends on B.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "link/classes.hpp"
+#include "link/imports.hpp"
+#include "link/resolver.hpp"
+#include "reach/graph.hpp"
+#include "rules/rule.hpp"
+
+namespace gk {
+
+// How much of a symbol is needed. kFull implies kUse, and kUse implies kShape.
+//
+//            function                class                      variable
+//   kShape   its def statement       its header                 its value as a type
+//   kUse     it is called            it has instances           its own value
+//   kFull    outside code has it     it is named, not inherited all that is registered in it
+//   kInner   its body                every member               the keys of what is registered
+enum class Level : std::uint8_t { kShape, kUse, kFull, kInner, kCount };
+
+// What is needed of a module.
+enum class Aspect : std::uint8_t {
+  kPresence,  // that it exists, and the names that it binds at run time
+  kImported,  // the effects of importing it
+  kTopLevel,  // that its top level runs without error; only collection depends on this
+  kLazy,      // it is imported while a test runs
+  kEscaped,   // it is an object, and any attribute name may be applied to it
+  kWhole,     // everything in it
+  kTree,      // and in the modules below it
+  kCount,
+};
+
+// An edge's source, and where in that source the reference is.
+struct Site {
+  NodeId node = kNoNode;
+  std::uint32_t line = 0;
+};
+
+class Wiring {
+ public:
+  Wiring(Workspace& space, const Program& linked);
+
+  Workspace& workspace;
+  const Program& program;
+  Resolver resolver;
+  const ImportGraph imports;
+  const Hierarchy hierarchy;
+  Graph graph;
+
+  [[nodiscard]] static NodeId symbol(SymbolId id, Level level) {
+    return id * static_cast<NodeId>(Level::kCount) + static_cast<NodeId>(level);
+  }
+  [[nodiscard]] NodeId module(ModuleId id, Aspect aspect) const {
+    return modules_ + id * static_cast<NodeId>(Aspect::kCount) + static_cast<NodeId>(aspect);
+  }
+  // Some object's attribute of this name is used.
+  [[nodiscard]] NodeId name(NameId id) const { return names_ + id; }
+  [[nodiscard]] NodeId power(Power power) const { return powers_ + static_cast<NodeId>(power); }
+  [[nodiscard]] NodeId every_test() const { return every_test_; }
+  [[nodiscard]] NodeId doctest_namespace() const { return every_test_ + 1; }
+
+  // What using a member or global by its name reaches.
+  [[nodiscard]] NodeId by_name(SymbolId id) const;
+
+  // Something that few nodes need, made when first asked for. `key` tells one from another.
+  NodeId extra(std::uint64_t key);
+  [[nodiscard]] NodeId find_extra(std::uint64_t key) const { return extras_.find(key); }
+
+  void edge(Site from, NodeId to, Rule rule) { gate(from, kNoNode, to, rule); }
+  void gate(Site from, NodeId also, NodeId to, Rule rule) {
+    constexpr std::uint32_t kMaxLine = (1U << 24U) - 1;
+    graph.edges.push_back(
+        {from.node, also, to, from.line & kMaxLine, static_cast<std::uint8_t>(rule)});
+  }
+  // To the name of each part of "a.b.c" that some symbol has.
+  void edges_to_names(Site from, std::string_view dotted, Rule rule);
+
+  [[nodiscard]] std::optional<SymbolId> symbol_at(NodeId node) const;
+  [[nodiscard]] std::optional<ModuleId> module_at(NodeId node) const;
+
+ private:
+  NodeId modules_;
+  NodeId names_;
+  NodeId powers_;
+  NodeId every_test_;
+  IdMap extras_;
+};
+
+// Keys for Wiring::extra.
+enum class Extra : std::uint8_t {
+  kFamilyName,   // self.name in a family of classes
+  kAnyInFamily,  // getattr(self, name)
+  kKeyed,        // registry[name] inside __getattr__
+  kFixtureName,  // a fixture that is asked for by a string
+  kWord,         // that names an entry point
+  kSourcesBelow,
+  kGlob,
+  kNamePattern,
+  kRequest,
+  kObservation,
+  kStored,  // all that was seen to run behind a function
+};
+
+constexpr std::uint64_t key_of(Extra kind, std::uint64_t first, std::uint64_t second = 0) {
+  return mix(mix(static_cast<std::uint64_t>(kind), first), second);
+}
+
+}  // namespace gk
