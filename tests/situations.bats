@@ -4,6 +4,8 @@
 load helpers
 
 BROKEN='selected tests/test_cart.py::test_coupon tests/test_price.py::test_discounted'
+EVERYTHING="run_all tests/test_cart.py::test_coupon tests/test_cart.py::test_receipt \
+tests/test_cart.py::test_total tests/test_price.py::test_discounted tests/test_price.py::test_label"
 
 setup() { new_project; }
 
@@ -50,7 +52,7 @@ with_each_cache_file() {
 @test "a shallow clone" {
   break_discount && commit
   git clone -q --depth 1 "file://$PWD" ../clone && cd ../clone
-  assert_equal "$(selection)" run_all
+  assert_equal "$(selection)" "$EVERYTHING"
   catches_the_break
 }
 
@@ -66,7 +68,7 @@ with_each_cache_file() {
   git checkout -qb work && break_discount && commit
   git checkout -q main && replace shop/price.py 'total - total' '0 - total' && commit
   run ! git merge work
-  assert_equal "$(selection)" run_all
+  assert_equal "$(selection)" "$EVERYTHING"
 }
 
 @test "code in a submodule" {
