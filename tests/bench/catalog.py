@@ -89,7 +89,7 @@ SPECS = {
                 "pytest-mock==3.14.1",
                 "pytz==2021.1",
                 "simplejson==3.20.1",
-                "dateparser==1.2.2",
+                "dateparser==1.2.0",
             ),
             pytest_args=("--no-cov",),
         ),

@@ -18,6 +18,7 @@ from bench.tools import SavedState, Tool, installed
 
 # Those whose whole suite is quick enough to know the truth for each edit.
 WITH_ORACLE = ("click", "networkx", "cachetools")
+HANG = 2  # seconds in one test; such a mutant would time the wait, not the tool
 UNITTEST = ("cachetools",)
 # With --collect-only, pytest has answered even if some files fail to import or none is chosen.
 PYTEST_ANSWERED = (0, 1, 5)
@@ -48,7 +49,8 @@ def _race(options: Options, checkout: Checkout, tool: Tool, count: int, lap: Lap
     project = checkout.project
     record = recording(project) if project.name in WITH_ORACLE else None
     bodies = [m for m in mutants(project) if m.kind == "body"] if record else []
-    bodies = sampled([mutant for mutant in bodies if mutant.outcome.failed], count)
+    failing = [mutant for mutant in bodies if mutant.outcome.failed]
+    bodies = sampled([m for m in failing if max(m.outcome.durations.values()) < HANG], count)
     edits = [mutant.edit for mutant in bodies] or function_edits(project, count)
     if tool.state:
         _first_run(checkout, tool, record, options.patience)
@@ -109,5 +111,5 @@ def _run_unittest(checkout: Checkout, tool: Tool, record: Recording) -> Outcome:
     tests = [
         t for t in record.tests if file_of(t).rpartition("/")[2].removesuffix(".py") in modules
     ]
-    seconds = checkout.run(tool.run).check(0, 1).seconds
+    seconds = checkout.run(tool.run, 120 + 10 * record.seconds).check(0, 1).seconds
     return Outcome(seconds, complete=True, fatal=False, durations=dict.fromkeys(tests, 0.0))
