@@ -134,6 +134,20 @@ END
   assert_contains "$ran" test_express
 }
 
+@test "an ignored database that a test read, by a computed URI, is in the key" {
+  write .gitignore '*.db'
+  python -c 'import sqlite3; sqlite3.connect("shop.db").execute("create table t (n)")'
+  touch -t 200101010000 shop.db
+  write tests/test_db.py 'import sqlite3' 'def test_db():' \
+    '    db = sqlite3.connect("file:%s.%s?mode=ro" % ("shop", "db"), uri=True)' \
+    '    assert not db.execute("select * from t").fetchall()'
+  launch 0 --changed
+  assert_nothing_runs --changed
+  python -c 'import sqlite3; sqlite3.connect("shop.db", isolation_level=None).execute("insert into t values (1)")'
+  launch 1 --changed
+  assert_contains "$stderr" 'shop.db, which git ignores, changed'
+}
+
 @test "bytecode that pytest cached before the checkout moved is recorded under its new path" {
   unset PYTHONDONTWRITEBYTECODE
   export GERENUK_PYTEST=$VENVS/pytest8/bin/pytest

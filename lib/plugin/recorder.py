@@ -25,6 +25,7 @@ from os import O_RDWR, O_WRONLY, fsdecode, getcwd
 from sys import _current_frames, _getframe
 from types import CodeType, FrameType, FunctionType
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from .children import Children
 from .probes import is_installed, loaded_files
@@ -84,7 +85,7 @@ class Recorder:
                 "function.__new__": self._on_exec,
                 "object.__setattr__": self._on_setattr,
                 "open": self._on_open,
-                "sqlite3.connect": self._on_open,
+                "sqlite3.connect": self._on_database,
                 "ctypes.dlopen": self._on_open,
                 "os.listdir": self._on_list,
                 "os.scandir": self._on_list,
@@ -289,6 +290,10 @@ class Recorder:
             self._written.add(name)
         if not flags & O_WRONLY:
             self._charge_path(name)
+
+    def _on_database(self, path: Any) -> None:
+        is_uri = isinstance(path, str) and path.startswith("file:")
+        self._on_open(unquote(urlsplit(path).path) if is_uri else path)
 
     def _on_list(self, path: Any) -> None:
         if name := _absolute("." if path is None else path):
