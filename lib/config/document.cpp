@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/line_ends.hpp"
 #include "base/text.hpp"
 #include "config/toml.hpp"
 
@@ -62,7 +63,8 @@ const std::vector<ConfigValue>& ConfigValue::items_of(
 
 ConfigValue parse_config(std::string_view path, std::string_view content) {
   try {
-    return path.ends_with(".toml") ? parse_toml(content) : parse_ini(without_bom(content));
+    const std::string text = with_plain_line_ends(content);
+    return path.ends_with(".toml") ? parse_toml(text) : parse_ini(text);
   } catch (const Error& error) {
     throw Error(concat(path, ":", error.what()), "mend that line; pytest reads this file too");
   }

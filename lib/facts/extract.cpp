@@ -1,5 +1,6 @@
 #include "facts/extract.hpp"
 
+#include "base/line_ends.hpp"
 #include "facts/builder.hpp"
 #include "facts/definitions.hpp"
 #include "facts/snippets.hpp"

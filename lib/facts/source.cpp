@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/line_ends.hpp"
 #include "base/text.hpp"
 #include "facts/names.hpp"
 
@@ -196,17 +197,6 @@ class Lexer {
 
 std::uint32_t Source::line_at(std::uint32_t offset) const {
   return std::ranges::upper_bound(line_starts, offset) - line_starts.begin();
-}
-
-std::string with_plain_line_ends(std::string_view bytes) {
-  bytes = without_bom(bytes);
-  std::string text;
-  text.reserve(bytes.size() + 1);
-  for (auto at = bytes.find('\r'); at != std::string_view::npos; at = bytes.find('\r')) {
-    text.append(bytes.substr(0, at)).push_back('\n');
-    bytes.remove_prefix(at + (bytes.substr(at).starts_with("\r\n") ? 2 : 1));
-  }
-  return text.append(bytes);
 }
 
 Source prepare_source(std::string_view bytes) {

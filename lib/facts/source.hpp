@@ -25,9 +25,6 @@ struct Source {
   [[nodiscard]] std::uint32_t line_at(std::uint32_t offset) const;
 };
 
-// Drops a BOM and turns CRLF and CR into LF.
-std::string with_plain_line_ends(std::string_view bytes);
-
 // Throws Unreadable.
 Source prepare_source(std::string_view bytes);
 

@@ -53,6 +53,18 @@ TEST_CASE("an ini file with a BOM, CRLF, comments and continued lines is read") 
   CHECK_FALSE(load(top, {"-o", "addopts="}).doctest_modules);
 }
 
+TEST_CASE("a lone CR ends a line, as it does for pytest") {
+  const Scratch top;
+  top.write("pytest.ini", "# note\r[pytest]\rpython_files =\r  check_*.py\r");
+  CHECK(load(top).is_test_file_name("check_a.py"));
+  CHECK(parse_config("a.toml", "# note\ra = 'b'\r").find({"a"})->text == "b");
+}
+
+TEST_CASE("a Cyrillic letter is no blank in TOML") {
+  CHECK(parse_config("a.toml", "a = \"\"\"\\\n  ыx\"\"\"").find({"a"})->text == "ыx");
+  CHECK_THROWS_AS(parse_config("a.toml", "ы"), Error);
+}
+
 TEST_CASE("collection starts at testpaths, and stops at what is shut out") {
   const Scratch top;
   top.write("api/pytest.ini", "[pytest]\ntestpaths = t* .hidden\npythonpath = src ../lib\n");
