@@ -1,0 +1,93 @@
+#include "diagram/hubs.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <tuple>
+
+#include "diagram/import_map.hpp"
+#include "reach/flow.hpp"
+
+namespace gk {
+namespace {
+
+struct Tally {
+  std::vector<std::size_t> by_symbol;
+  std::vector<std::size_t> by_module;  // the tests that reach any of it
+};
+
+std::size_t count(const Bits& bits) {
+  std::size_t total = 0;
+  for (const std::uint64_t word : bits.words) total += std::popcount(word);
+  return total;
+}
+
+Tally count_tests(const Analysis& analysis) {
+  const Program& program = analysis.program;
+  Tally tally{std::vector<std::size_t>(program.symbols().size()),
+              std::vector<std::size_t>(program.modules().size())};
+  std::vector<NodeId> roots;
+  for (const TestCase& test : analysis.suite.tests) roots.push_back(test.root);
+  std::mutex mutex;
+  Flow(analysis.wiring.graph).spread(roots, [&](const Block& block) {
+    std::vector<Bits> modules(program.modules().size());
+    const std::lock_guard lock(mutex);
+    for (std::size_t i = 0; i < block.nodes.size(); ++i) {
+      const auto id = analysis.wiring.symbol_at(block.nodes[i]);
+      if (!id || block.nodes[i] != Wiring::symbol(*id, Level::kShape)) continue;
+      tally.by_symbol[*id] += count(block.bits[i]);
+      modules[program.symbol(*id).module] |= block.bits[i];
+    }
+    for (ModuleId id = 0; id < modules.size(); ++id) tally.by_module[id] += count(modules[id]);
+  });
+  return tally;
+}
+
+double share_of(std::size_t part, std::size_t whole) {
+  constexpr double kSteps = 10000;
+  return whole == 0 ? 0 : std::round(kSteps * part / whole) / kSteps;
+}
+
+void rank(std::vector<record::Hub>& hubs) {
+  std::sort(hubs.begin(), hubs.end(), [](const record::Hub& left, const record::Hub& right) {
+    return std::tie(right.tests, right.mean_share, left.symbol, left.file) <
+           std::tie(left.tests, left.mean_share, right.symbol, right.file);
+  });
+}
+
+}  // namespace
+
+Hubs rank_hubs(const Analysis& analysis, const std::vector<ModuleId>& focus) {
+  const Program& program = analysis.program;
+  const Tally tally = count_tests(analysis);
+  Hubs hubs{analysis.suite.tests.size()};
+  for (ModuleId id = 0; id < program.modules().size(); ++id) {
+    const Module& module = program.module(id);
+    if (!module.exists || (focus.empty() ? module.is_test_code : !is_inside(program, id, focus)))
+      continue;
+    const std::string file = analysis.record_path(id);
+    const std::size_t first = hubs.symbols.size();
+    std::size_t sum = 0;
+    for (const Definition& definition : program.definitions_in(id)) {
+      const SymbolId symbol = definition.symbol;
+      const DefKind kind = definition.def->kind;
+      if (&*program.definitions(symbol) != &definition ||
+          (kind != DefKind::kFunction && kind != DefKind::kClass && kind != DefKind::kVariable)) {
+        continue;
+      }
+      const std::size_t tests = tally.by_symbol[symbol];
+      sum += tests;
+      hubs.symbols.push_back({program.full_name(symbol), "symbol", file, definition.def->line,
+                              tests, share_of(tests, hubs.known_tests)});
+    }
+    const std::string name = program.module_name(id);
+    hubs.modules.push_back({name.empty() ? file : name, "module", file, 1, tally.by_module[id],
+                            share_of(tally.by_module[id], hubs.known_tests),
+                            share_of(sum, hubs.known_tests * (hubs.symbols.size() - first))});
+  }
+  rank(hubs.modules);
+  rank(hubs.symbols);
+  return hubs;
+}
+
+}  // namespace gk
