@@ -79,6 +79,8 @@ class Collector {
       has_unlisted_ |= std::ranges::any_of(program_.definitions_in(module), may_make_tests);
     }
     if (pytest_.doctest_modules) add_doctests(module, scope);
+    // __test__ = {"name": ">>> ..."}, or a user's way to say that there is more here than we see.
+    has_unlisted_ |= program_.find_global(module, program_.find_name("__test__")) != kNone;
     if (!has_unlisted_) return;
     const Site unlisted{suite_.files.back().unlisted};
     wiring_.edge(unlisted, wiring_.module(module, Aspect::kWhole), Rule::kTest);
@@ -117,8 +119,6 @@ class Collector {
       const NodeId root = add_doctest(concat(name, owner.empty() ? "" : ".", owner), id, scope);
       wiring_.edge({root}, Wiring::symbol(id, Level::kUse), Rule::kTest);
     }
-    // __test__ = {"name": ">>> ..."}
-    has_unlisted_ |= program_.find_global(module, program_.find_name("__test__")) != kNone;
   }
 
   void wire_binding(NodeId from, Targets targets) {
