@@ -8,6 +8,8 @@
 #include "impact/steps.hpp"
 #include "impact/test_names.hpp"
 #include "impact/unreached.hpp"
+#include "tyf/tyf.hpp"
+#include "tyf/walk.hpp"
 
 namespace gk {
 namespace {
@@ -130,6 +132,17 @@ class Reporter {
   std::unordered_map<NodeId, std::string> names_;
 };
 
+std::optional<record::Verdict> ask_type_checker(Analysis& analysis, const Stream& stream) {
+  std::vector<SymbolId> changed;
+  for (const record::Change& change : stream.all<record::Change>()) {
+    if (change.kind == "data" || change.part == "docstring") continue;
+    const std::vector<SymbolId> symbols = symbols_called(analysis, change.symbol, change.file);
+    changed.insert(changed.end(), symbols.begin(), symbols.end());
+  }
+  Tyf tyf(analysis.workspace, analysis.program);
+  return wire_referrers(analysis.wiring, tyf, changed);
+}
+
 }  // namespace
 
 void add_impacts(Workspace& workspace, Stream& stream) {
@@ -143,6 +156,9 @@ void add_impacts(Workspace& workspace, Stream& stream) {
   }
   const Ledger* state = ledger ? &*ledger : nullptr;
   Analysis analysis(workspace, stream, state);
+  if (workspace.settings().references == "tyf") {
+    if (const auto verdict = ask_type_checker(analysis, stream)) return stream.add(*verdict);
+  }
   const Affected affected(analysis, stream);
   judge_unreached(analysis, affected, stream);
   Reporter(analysis, affected, state, stream).report();
