@@ -53,9 +53,9 @@ warn unused class app.core:Node 11"
     'class Cart:' '    def total(self): return live()' '    def old(self): return head()'
   write main.py 'from app.core import Cart' 'def show(cart): return cart.total()' 'show(Cart())'
   write tests/test_main.py 'def test_main():' '    import main'
-  lines=$(gk-audit --format json . | jq -r '[.findings[].line | "\(.)d"] | join(";")')
-  assert_equal "$lines" '2d;3d;6d'
-  sed "$lines" app/core.py >pruned && mv pruned app/core.py
+  script=$(gk-audit --format json . | jq -r '[.findings[].line | "\(.)d"] | join(";")')
+  assert_equal "$script" '2d;3d;6d'
+  sed "$script" app/core.py >pruned && mv pruned app/core.py
   pytest -q
   run -0 gk-audit .
   assert_equal "$output" 'No findings among 4 symbols in 4 files.'
@@ -156,8 +156,9 @@ END
 }
 
 @test "dunders are skipped, and private names unless asked for" {
-  write app/core.py 'def _hidden(): return shown()' 'def shown(): pass' 'def __getattr__(name): pass' \
-    'class Box:' '    def __len__(self): return 0' '    def _spare(self): pass' 'BOX = Box()'
+  write app/core.py 'def _hidden(): return shown()' 'def shown(): pass' \
+    'def __getattr__(name): pass' 'class Box:' '    def __len__(self): return 0' \
+    '    def _spare(self): pass' 'BOX = Box()'
   assert_equal "$(findings)" 'unreachable app.core:shown'
   assert_equal "$(findings --private)" \
     'unused app.core:_hidden, unreachable app.core:shown, unused app.core:Box._spare'
@@ -182,13 +183,14 @@ END
   write docs/api.rst '.. autofunction:: documented' '.. automodule:: app.manual'
   write NOTES.md 'Remove spare and bare.'
   assert_equal "$(findings)" 'unused app.core:spare, unused app.manual:bare'
-  assert_equal "$(findings --public | sed 's/ app\.[a-z]*:/ /g')" "unused listed, unused documented, \
-unused spare, unreachable Base, unreachable Response, unused Client, unused described, unused bare, \
-unused brought"
+  assert_equal "$(findings --public | sed 's/ app\.[a-z]*:/ /g')" "unused listed, \
+unused documented, unused spare, unreachable Base, unreachable Response, unused Client, \
+unused described, unused bare, unused brought"
 }
 
 @test "an import is no use, unless it is marked as a re-export" {
-  write app/core.py 'def forgotten(): pass' 'def same(): pass' 'def marked(): pass' 'def fronted(): pass'
+  write app/core.py 'def forgotten(): pass' 'def same(): pass' 'def marked(): pass' \
+    'def fronted(): pass'
   write app/other.py 'from app.core import forgotten' 'from app.core import same as same' \
     'from app.core import marked  # noqa: F401' 'def _own(): pass'
   write app/api.py 'from app.core import fronted'
@@ -221,6 +223,8 @@ def old_main(): pass
 def pytest_configure(config): pass
 @web.route("/")
 def index(): pass
+@web.get("/item")
+def item(): pass
 @atexit.register
 def leave(): pass
 @register
@@ -245,6 +249,7 @@ class Csv(Plugin): pass
 END
   write migrations/0001.py 'down_revision = None' 'def upgrade(): pass'
   write benchmarks/speed.py 'def time_main(): pass'
+  write app/typing_plugin.py 'def plugin(version): pass'
   assert_equal "$(findings)" \
     'unused app.core:only_wrapped, unused app.core:only_cached, unused app.core:Error.spare'
 }
@@ -339,7 +344,8 @@ END
 @test "test code is judged from the root and by pytest's configuration" {
   git init -q
   mkdir -p tests/project && cd tests/project
-  write pyproject.toml '[tool.pytest.ini_options]' 'testpaths = ["checks"]' 'python_files = ["check_*.py"]'
+  write pyproject.toml '[tool.pytest.ini_options]' 'testpaths = ["checks"]' \
+    'python_files = ["check_*.py"]'
   write core.py 'def live(): pass' 'def checked(): pass' 'def helped(): pass' 'def spare(): pass'
   write main.py 'import core' 'core.live()'
   write checks/check_core.py 'import core' 'def test_it(): core.checked()'
@@ -351,7 +357,8 @@ END
 }
 
 @test "a comment or a setting silences a symbol, and keeps what it uses" {
-  printf '%s\n' '[tool.gerenuk]' 'audit-ignore = ["*:legacy_*", "Box.sp*", "app/vendor"]' >>pyproject.toml
+  printf '%s\n' '[tool.gerenuk]' 'audit-ignore = ["*:legacy_*", "Box.sp*", "app/vendor"]' \
+    >>pyproject.toml
   write app/core.py 'def kept():  # gerenuk: ignore' '    return helper()' 'def helper(): pass' \
     'def legacy_load(): pass' 'class Box:' '    def spare(self): pass' 'def reported(): pass'
   write app/vendor/six.py 'def anything(): pass'
@@ -367,7 +374,8 @@ END
   project=$PWD
   cd app
   run -1 gk-audit a.py
-  assert_equal "$output" $'a.py:2: warn: unused: function spare_a\n1 warning and 0 notes among 2 symbols in 1 file.'
+  assert_equal "$output" \
+    $'a.py:2: warn: unused: function spare_a\n1 warning and 0 notes among 2 symbols in 1 file.'
   cd /
   assert_equal "$(findings "$project/app/a.py")" 'unused app.a:spare_a'
 }
@@ -399,8 +407,8 @@ END
     'def tested(): pass' 'def configured(): pass' 'def stays(): pass'
   write main.py 'from app import core' 'core.called()' 'core.tested()' 'core.stays()'
   write deploy.yml 'handler: app.core:configured'
-  write tests/test_core.py 'import pytest' 'from app import core' '@pytest.fixture' 'def db(): pass' \
-    'def test_db(db): pass' 'def test_it(): core.tested()'
+  write tests/test_core.py 'import pytest' 'from app import core' '@pytest.fixture' \
+    'def db(): pass' 'def test_db(db): pass' 'def test_it(): core.tested()'
   git init -q && commit
   assert_equal "$(left_dead)" ''
   write main.py 'from app import core' 'core.stays()' 'def added(): pass'
@@ -411,10 +419,10 @@ test-only app.core:tested, unused app.core:configured, unused main:added, \
 unused-fixture tests.test_core:db"
   git checkout -q . && rm main.py
   assert_contains "$(left_dead)" 'unused app.core:stays'
-  assert_equal "$(echo '{"type":"change","symbol":"app.core:old"}' | gk-audit --format json | summarise)" \
-    'unused app.core:old'
-  assert_equal "$(gk-diff --base HEAD | gk-symbols | gk-audit --format ndjson | jq -r .type | uniq | xargs)" \
-    'begin file change finding end'
+  run -1 gk-audit --format json <<<'{"type":"change","symbol":"app.core:old"}'
+  assert_equal "$(summarise <<<"$output")" 'unused app.core:old'
+  run -1 bash -c 'gk-diff --base HEAD | gk-symbols | gk-audit --format ndjson'
+  assert_equal "$(jq -r .type <<<"$output" | uniq | xargs)" 'begin file change finding end'
 }
 
 @test "an empty input audits the project, and an empty project is clean" {

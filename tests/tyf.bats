@@ -11,9 +11,14 @@ teardown() {
   if [[ $(tyf daemon status) == *"$BATS_TEST_TMPDIR"* ]]; then tyf daemon stop; fi
 }
 
-checked() { selection --base HEAD --references tyf "$@"; }
+checked() { selection --base HEAD --references tyf; }
 
-reason() { gerenuk --base HEAD --references tyf --dry-run --format json "$@" | jq -r '"\(.decision) \(.reason)"'; }
+reason() {
+  gerenuk --base HEAD --references tyf --dry-run --format json "$@" |
+    jq -r '"\(.decision) \(.reason)"'
+}
+
+closure() { gk-diff --base HEAD --references tyf | gk-symbols | gk-closure; }
 
 # stub LINE...: what tyf does for `refs`, with the first query in $query.
 stub() {
@@ -40,13 +45,14 @@ add_ledger() {
 
 @test "the walk selects through functions, methods and fixtures, with the chain" {
   break_discount
-  assert_equal "$(checked)" 'selected tests/test_cart.py::test_coupon tests/test_price.py::test_discounted'
-  assert_equal "$(gk-diff --base HEAD --references tyf | gk-symbols | gk-closure |
+  assert_equal "$(checked)" \
+    'selected tests/test_cart.py::test_coupon tests/test_price.py::test_discounted'
+  assert_equal "$(closure |
     fields impact 'select(.symbol | endswith("test_coupon")) | .via | join(" ")')" \
     'shop.cart:Cart.total_with_coupon'
   git checkout -q . && replace shop/cart.py 'prices = []' 'prices = None'
-  assert_equal "$(checked)" \
-    'selected tests/test_cart.py::test_coupon tests/test_cart.py::test_receipt tests/test_cart.py::test_total'
+  assert_equal "$(checked | sed 's|tests/test_cart.py::||g')" \
+    'selected test_coupon test_receipt test_total'
 }
 
 @test "tyf's references are edges of the graph, also in a folder with a space" {
@@ -95,7 +101,7 @@ add_ledger() {
   withhold 3 0
   assert_equal "$(reason)" 'run_all tyf_unavailable'
   write "$GERENUK_TYF" '#!/bin/sh' 'echo "PID: 7"'
-  assert_contains "$(gk-diff --base HEAD --references tyf | gk-symbols | gk-closure | fields verdict .detail)" stale
+  assert_contains "$(closure | fields verdict .detail)" stale
 }
 
 @test "a change with no symbol in it needs no tyf" {
@@ -106,18 +112,21 @@ add_ledger() {
 @test "the audit counts the uses that only tyf sees, and sorts tests by the root" {
   mkdir -p "$BATS_TEST_TMPDIR/tests/shop" && cd -P "$BATS_TEST_TMPDIR/tests/shop"
   write pyproject.toml '[tool.ty.environment]' 'extra-paths = ["stubs"]'
-  write core.py 'def spare(): pass' 'def tested(): pass' 'def typed(): return below()' 'def below(): pass'
+  write core.py 'def spare(): pass' 'def tested(): pass' 'def typed(): return below()' \
+    'def below(): pass'
   write stubs/bridge.pyi 'from core import typed as typed'
   write main.py 'import bridge' 'bridge.typed()'
   write test_core.py 'from core import tested' 'def test_it(): tested()'
-  findings() { gk-audit --format json "$@" . | jq -r '[.findings[] | "\(.rule) \(.symbol)"] | join(", ")'; }
+  findings() {
+    gk-audit --format json "$@" . | jq -r '[.findings[] | "\(.rule) \(.symbol)"] | join(", ")'
+  }
   assert_contains "$(findings)" 'core:below'
   assert_equal "$(findings --references tyf)" 'unused core:spare, test-only core:tested'
 }
 
 @test "the audit takes withheld references for uses, and exits 2 without an answer" {
   write shop/old.py 'def spare(): pass'
-  rules() { gk-audit --references tyf --format json shop/old.py | jq -r '[.findings[].rule] | join(" ")'; }
+  rules() { gk-audit --references tyf --format json shop/old.py | jq -r '.findings[].rule'; }
   withhold 1 0
   assert_equal "$(rules)" unused
   withhold 1 2

@@ -80,14 +80,23 @@ class Callers {
     graph_.edge({Liveness::symbol(owner)}, Liveness::symbol(id));
   }
 
-  static bool is_marked(const Definition& definition, const Decorators& decorators) {
+  // @router.get("/"), @get_app().route("/")
+  [[nodiscard]] bool is_decorated_by_object(const Definition& definition) const {
+    return std::ranges::any_of(definition.uses(), [&](const Use& use) {
+      if (use.kind == UseKind::kAttribute) return use.has(Use::kHead);
+      return use.is_reference() && use.has(Use::kDecorator) &&
+             !is_ignored_decorator(graph_.wiring, definition.text(use)) &&
+             std::ranges::any_of(hierarchy_.meanings(definition, use), [](const Target& target) {
+               return target.kind == Target::kSymbol && !target.rest.empty();
+             });
+    });
+  }
+
+  [[nodiscard]] bool is_marked(const Definition& definition, const Decorators& decorators) const {
     const DecoratorKind harmless =
         definition.def->kind == DefKind::kClass ? DecoratorKind::kInspects : DecoratorKind::kPlain;
-    // @get_app().route("/")
-    const bool is_computed = std::ranges::any_of(definition.uses(), [](const Use& use) {
-      return use.kind == UseKind::kAttribute && use.has(Use::kHead);
-    });
-    return decorators.kind > harmless || (decorators.has_own && is_computed) ||
+    return decorators.kind > harmless ||
+           (decorators.has_own && is_decorated_by_object(definition)) ||
            decorators.any([](std::string_view name) {
              return name.starts_with("pytest") || name.ends_with(".override");
            });
@@ -97,7 +106,8 @@ class Callers {
     const ModuleId module = program_.symbol(id).module;
     if (is_hook_name(program_.name(id))) return true;
     if (!graph_.wiring.imports.is_orphan(module)) return false;
-    const bool is_extension = program_.name(id) == "setup";  // as Sphinx and others load them
+    // As Sphinx and mypy load their extensions.
+    const bool is_extension = program_.name(id) == "setup" || program_.name(id) == "plugin";
     return is_extension || is_hook_file(program_, module);
   }
 
