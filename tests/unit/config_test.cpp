@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "base/error.hpp"
 #include "config/packaging.hpp"
 #include "config/pytest_arguments.hpp"
 #include "config/pytest_config.hpp"

@@ -12,7 +12,11 @@ namespace {
 using Words = std::vector<std::string>;
 
 Catalog small_catalog() {
-  return {{{"a.py", false, 2}, {"b.py", false, 1}, {"c.py"}, {"d.py", true}, {"p/__init__.py"}},
+  return {{{"a.py", "a", false, 2},
+           {"b.py", "b", false, 1},
+           {"c.py"},
+           {"d.py", "d", true},
+           {"p/__init__.py"}},
           {{0, "one"}, {0, "two"}, {1, "one"}, {2, "one"}, {3, "one"}, {4, "p"}}};
 }
 
