@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "facts/names.hpp"
-#include "facts/source.hpp"
+#include "base/line_ends.hpp"
 
 namespace gk {
 namespace {

@@ -191,8 +191,8 @@ std::optional<record::Finding> Survey::judge(SymbolId id, std::vector<Reference>
     return std::pair(reference.file, reference.line);
   };
   std::ranges::stable_sort(references, {}, place);
-  references.erase(std::ranges::unique(references, {}, place).begin(), references.end());
   for (const Reference& reference : references) {
+    if (&reference != references.data() && place(reference) == place(*(&reference - 1))) continue;
     record::Finding::Reference& shown = finding.references.emplace_back();
     shown.file = analysis_.workspace.to_record_path(reference.file);
     shown.line = reference.line;
