@@ -110,7 +110,10 @@ class Splitter {
         if (const Node* name = parameter_name(*node.nth(0));
             name == nullptr || name->start != node.nth(0)->start)
           break;
-        return variables({parameter_name(*node.nth(0))}, node, node.nth(1), 0, context);
+        variables({parameter_name(*node.nth(0))}, node, node.nth(1), 0, context);
+        // The bounds and defaults of its parameters.
+        if (tree_.text(*node.nth(0)).ends_with(']')) walker_.walk(*node.nth(0), Use::kHead);
+        return;
       case Syntax::kDelete:
         return assignment(node, {&node}, nullptr, context);
       case Syntax::kExpressionStatement:

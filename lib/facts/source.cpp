@@ -160,6 +160,8 @@ class Lexer {
     enter();
     ++at_;
     code(/*in_field=*/true);
+    // To tree-sitter f"{x:=10}" binds x; to Python it is a format.
+    if (peek() == ':' && peek(1) == '=') text_[at_ + 1] = '\x7F';
     while (peek() != '}') {
       if (peek() == '\0') fail("a string is never closed");
       if (peek() == '{') {
@@ -172,15 +174,18 @@ class Lexer {
     --depth_;
   }
 
-  // The grammar lacks `def f[T = int]`; `def f[T , int]` has the same names.
+  // The grammar lacks `def f[T = int]`; `def f[T + int]` has the same names, and so has
+  // `def f[*Ts , int]`.
   void separate_type_defaults(std::size_t at) {
     const std::string_view line = std::string_view(text_).substr(at, at_ - at);
     for (const std::string_view keyword : {"def ", "async def ", "class ", "type "}) {
       if (!line.starts_with(keyword)) continue;
       for (at += keyword.size(); is_name_part(text_[at]);) ++at;
+      bool is_starred = false;
       for (int depth = 0; at < at_ && (depth > 0 || text_[at] == '['); ++at) {
         depth += static_cast<int>(text_[at] == '[') - static_cast<int>(text_[at] == ']');
-        if (depth == 1 && text_[at] == '=') text_[at] = ',';
+        is_starred |= text_[at] == '*';
+        if (depth == 1 && text_[at] == '=') text_[at] = is_starred ? ',' : '+';
       }
     }
   }
