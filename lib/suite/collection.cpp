@@ -32,7 +32,7 @@ class Collector {
       const ModuleId module = is_python(file.path) ? program_.find_module(file.path) : kNone;
       const bool holds_tests = module != kNone
                                    ? program_.module(module).is_test_file || pytest_.doctest_modules
-                                   : pytest_.is_doctest_text(file.path);
+                                   : pytest_.is_doctest_text(file.path) && has_examples(file);
       if (holds_tests && pytest_.visits(file.path)) add_file(file.path, module);
     }
     return std::move(suite_);
@@ -45,6 +45,12 @@ class Collector {
     std::string prefix;  // "TestOuter::TestInner::"
     std::vector<SymbolId> classes;
   };
+
+  // Data that is merely called test*.txt must not pass for a file whose reader we know.
+  bool has_examples(const SnapshotFile& file) {
+    const std::vector<const SnapshotFile*> files{&file};
+    return load_facts(wiring_.workspace, files)[0].defs().back().kind == DefKind::kDoctest;
+  }
 
   void add_file(std::string_view path, ModuleId module) {
     const Plugins::Folder& folder = plugins_.folder(folder_of(path));
