@@ -54,8 +54,10 @@ class TestExplainer {
  public:
   TestExplainer(Analysis& analysis, Stream& stream, const Ledger* ledger)
       : analysis_(analysis), stream_(stream), ledger_(ledger) {
-    if (!stream.has<record::Verdict>() && stream.begin().mode != "all")
+    if (!stream.has<record::Verdict>() && stream.begin().mode != "all" &&
+        !ask_type_checker(analysis, stream)) {
       affected_.emplace(analysis, stream);
+    }
     add_impacts(analysis.workspace, stream);
     add_tests(analysis.workspace, stream);
     catalog_ = load_catalog(analysis.workspace, stream);

@@ -132,7 +132,10 @@ class Reporter {
   std::unordered_map<NodeId, std::string> names_;
 };
 
+}  // namespace
+
 std::optional<record::Verdict> ask_type_checker(Analysis& analysis, const Stream& stream) {
+  if (analysis.workspace.settings().references != "tyf") return std::nullopt;
   std::vector<SymbolId> changed;
   for (const record::Change& change : stream.all<record::Change>()) {
     if (change.kind == "data" || change.part == "docstring") continue;
@@ -142,8 +145,6 @@ std::optional<record::Verdict> ask_type_checker(Analysis& analysis, const Stream
   Tyf tyf(analysis.workspace, analysis.program);
   return wire_referrers(analysis.wiring, tyf, changed);
 }
-
-}  // namespace
 
 void add_impacts(Workspace& workspace, Stream& stream) {
   const bool has_state = stream.begin().mode == "changed";
@@ -156,9 +157,7 @@ void add_impacts(Workspace& workspace, Stream& stream) {
   }
   const Ledger* state = ledger ? &*ledger : nullptr;
   Analysis analysis(workspace, stream, state);
-  if (workspace.settings().references == "tyf") {
-    if (const auto verdict = ask_type_checker(analysis, stream)) return stream.add(*verdict);
-  }
+  if (const auto verdict = ask_type_checker(analysis, stream)) return stream.add(*verdict);
   const Affected affected(analysis, stream);
   judge_unreached(analysis, affected, stream);
   Reporter(analysis, affected, state, stream).report();
