@@ -31,8 +31,9 @@ setting() { printf '%s\n' '[tool.gerenuk]' "$@" >>pyproject.toml; }
 
 @test "no test runs, and nothing is written to the work tree" {
   unset PYTHONDONTWRITEBYTECODE
+  export PYTEST_PLUGINS=pytest_cov.plugin
   printf '%s\n' 'log_file = "log.txt"' \
-    'addopts = "--junitxml=out.xml -p pytest_cov --cov=shop --cov-report=xml -p xdist -n 2"' \
+    'addopts = "--junitxml=out.xml --cov=shop --cov-report=xml -p xdist -n 2"' \
     >>pyproject.toml
   write tests/test_loud.py 'def test_loud(): open("ran", "w")'
   commit

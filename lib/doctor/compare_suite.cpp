@@ -115,8 +115,9 @@ std::vector<Check> compare_suite(const Analysis& analysis, const Collection& col
   }
   std::vector<Check> checks;
   if (!collection.errors.empty()) {
-    checks.push_back(Check::problem(kSuite, listed(collection.errors, "error", "in collection"),
-                                    "run pytest --collect-only to see why"));
+    checks.push_back(
+        Check::problem(kSuite, concat("pytest cannot collect ", first_few(collection.errors, 1)),
+                       "run pytest --collect-only to see why"));
   }
   compare_tests(analysis, collection, checks);
   find_installed_copies(analysis, collection, checks);

@@ -71,16 +71,18 @@ Check check_cache(const Workspace& workspace) {
 
 Check check_tyf(const Workspace& workspace) {
   const std::string named = environment("GERENUK_TYF");
-  if (const auto found = find_program(named.empty() ? "tyf" : named))
-    return Check::ok("tyf", *found);
+  std::optional<std::string> found = find_program(named.empty() ? "tyf" : named);
+  if (!found && named.empty())
+    found = find_program(resolve_path(workspace.top(), workspace.root()) + "/.venv/bin/tyf");
+  if (found) return Check::ok("tyf", *found);
   if (!named.empty()) {
     return Check::problem("tyf",
                           concat("GERENUK_TYF names '", named, "', which is not an executable"),
                           "correct or unset it");
   }
   if (workspace.settings().references != "tyf")
-    return Check::note("tyf", "not on PATH; only --references tyf needs it");
-  return Check::problem("tyf", "references is \"tyf\", but tyf is not on PATH, so every test runs",
+    return Check::note("tyf", "not found; only --references tyf needs it");
+  return Check::problem("tyf", "references is \"tyf\", but tyf is not found, so every test runs",
                         "install ty-find and ty, or name tyf in GERENUK_TYF");
 }
 

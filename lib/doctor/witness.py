@@ -6,6 +6,7 @@ import json
 import os
 import platform
 import sys
+from collections.abc import Iterator
 
 import pytest
 
@@ -15,10 +16,11 @@ errors: list[str] = []
 skipped: list[str] = []
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+@pytest.hookimpl(hookwrapper=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Iterator[None]:
     """pytest-cov starts here, and would write its data and reports to the work tree."""
     early_config.known_args_namespace.cov_source = []
+    yield
 
 
 @pytest.hookimpl(tryfirst=True)
