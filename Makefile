@@ -11,9 +11,6 @@
 
 VERSION := 0.1.0
 
-PREFIX ?= /usr/local
-export PREFIX DESTDIR
-
 comma := ,
 BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
 # What does not depend on compiler flags, and so serves every BUILD.
@@ -70,6 +67,7 @@ clean:
 	rm -rf $(addprefix $(BUILD)/,bin bench fuzz gen obj tidy unit libgerenuk.a)
 
 install install-strip: all
+install install-strip uninstall: export PREFIX ?= /usr/local
 install install-strip uninstall:
 	@scripts/install-files $@ $(COMMANDS)
 
