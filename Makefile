@@ -33,7 +33,7 @@ GRAMMAR := $(VENDOR)/tree-sitter-python/src
 LANGUAGE := -std=c++20 -Ilib -I$(BUILD)/gen -isystem $(TREE_SITTER)/include
 WARNINGS := -Wall -Wextra -Wno-missing-field-initializers $(WERROR)
 ifdef SANITIZE
-CHECKS := -g1 -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+CHECKS := -g1 -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -DGK_SANITIZED
 else ifeq ($(shell uname),Linux)
 # Five stages start in 4 ms when static, and in 9 ms when not.
 STATIC := -static

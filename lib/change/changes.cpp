@@ -39,6 +39,8 @@ bool classify(Workspace& workspace, Stream& stream, const record::File& file,
                           !base_name(path).starts_with("requirements");
   if (workspace.settings().ignores(path)) {
     stream.add(record::Inert{.file = file.path, .why = "ignore-paths"});
+  } else if (contains(workspace.pytest().reports, path)) {
+    stream.add(record::Inert{.file = file.path, .why = "a report of pytest's"});
   } else if (is_config_file(path) && !is_fixture && configuration_differs(workspace, file, path)) {
     stream.add(record::Verdict{
         .reason = "non_python_changes",

@@ -41,7 +41,7 @@ bool is_incidental(std::string_view path) {
       "azure-pipelines.yml appveyor.yml .readthedocs.yml .readthedocs.yaml mkdocs.yml codecov.yml "
       ".codecov.yml renovate.json .flake8 .pylintrc pylintrc ruff.toml .ruff.toml mypy.ini "
       ".mypy.ini pyrightconfig.json .isort.cfg .yamllint .prettierrc .codespellrc .DS_Store "
-      "py.typed");
+      "py.typed .coverage coverage.xml");
   static const WordSet prose("md rst adoc");
   static const WordSet debris("pyi pyc swp swo orig rej iml");
   const std::string_view name = base_name(path);

@@ -152,6 +152,10 @@ PytestConfig PytestConfig::load(const PytestRoot& root, const std::string& top,
 
   config.plugins = plugin_modules(arguments);
   config.words = every_word(ini, arguments);
+  for (const char* option : {"--junitxml", "--junit-xml", "--html", "--log-file", "--report-log"}) {
+    for (std::string& path : within_top(top, cwd, arguments.values(option)))
+      config.reports.push_back(std::move(path));
+  }
   config.django_settings = environment("DJANGO_SETTINGS_MODULE");
   for (const Words& named : {ini["DJANGO_SETTINGS_MODULE"], arguments.values("--ds")}) {
     if (!named.empty()) config.django_settings = named.back();

@@ -21,6 +21,7 @@ struct PytestConfig {
   // Every value of the configuration and the command line, split into words, and the value of
   // DJANGO_SETTINGS_MODULE. Plugins name modules and files in them.
   std::vector<std::string> words;
+  std::vector<std::string> reports;  // files that a run writes: --junitxml and its kind
   std::string django_settings;
   bool doctest_modules = false;
   std::vector<std::string> doctest_globs{"test*.txt"};

@@ -71,7 +71,8 @@ enum class UseKind : std::uint32_t {
   kPattern,    // a computed string, with * for what is unknown
   kParameter,  // one without a default, which pytest would take for a fixture
   kOption,     // of a fixture or mark: "autouse", "name=x" or "direct=x"
-  kPower,      // `text` is a Power
+  kPassed,  // "callee argument": an argument that is, or was made by, a global; ".name" is a method
+  kPower,   // `text` is a Power
 };
 
 // In a pattern, these stand for __name__ and __package__.
@@ -107,7 +108,7 @@ struct Use {
     kDecorator = 1U << 4U,
     kBase = 1U << 5U,
     kMetaclass = 1U << 6U,
-    kLocalBase = 1U << 7U,  // of a class inside a function
+    kLocalBase = 1U << 7U,  // one of several, of a class inside a function
     kMutated = 1U << 8U,
     kStored = 1U << 9U,      // mutated without being read: x[k] = v
     kAssigned = 1U << 10U,   // replaced: a.x = v
@@ -128,7 +129,7 @@ struct Use {
     kEnvironmentName = 1U << 24U,
     kLabel = 1U << 25U,       // names nothing: a logger, a message to match
     kInPhrase = 1U << 26U,    // one word of a longer string, so at most a command or a file
-    kSearched = 1U << 27U,    // the right side of `in`
+    kSearched = 1U << 27U,    // the right side of `in`, or a string that is only compared
     kSetting = 1U << 29U,     // a string in the value of an UPPERCASE name
     kFirst = 1U << 30U,       // a string that starts a list, a phrase or a call, as a command would
     kInString = 1U << 31U,    // in source code that a string holds

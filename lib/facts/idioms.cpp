@@ -41,6 +41,32 @@ bool UseWalker::is_forwarded_name(const Node& node) const {
          function_name_.find("attr") != std::string_view::npos;
 }
 
+// As the text of a kGlobal or kImported use; empty for anything local.
+std::string UseWalker::global_spelling(const Node& node) const {
+  std::string dotted = dotted_name(tree_, node);
+  const auto [root, rest] = cut(dotted, '.');
+  const Local* found = scopes_.find(root);
+  if (found == nullptr) return dotted;
+  return found->imports.empty() ? "" : with_attributes(found->imports.front(), rest);
+}
+
+// Outside code may call any method of what it is given: handler.setFormatter(Loud()).
+void UseWalker::passed(const Node& call, const Node& given, std::uint32_t flags) {
+  const Node& value = value_of(given);
+  const Node& maker = value.is(Syntax::kCall) ? *value.nth(0) : value;
+  const Node* last = maker.is(Syntax::kAttribute) ? maker.nth(1) : &maker;
+  const std::string_view name = last->is(Syntax::kIdentifier) ? tree_.text(*last) : "";
+  // Only a class has methods for it to find, and those are capitalised.
+  const auto initial = name.find_first_not_of('_');
+  if (initial == std::string_view::npos || !is_upper(name[initial])) return;
+  const std::string argument = global_spelling(maker);
+  std::string callee = global_spelling(*call.nth(0));
+  if (callee.empty() && call.nth(0)->is(Syntax::kAttribute))
+    callee = concat(".", called_name(tree_, call));
+  if (!argument.empty() && !callee.empty())
+    add(UseKind::kPassed, concat(callee, " ", argument), flags & kPlace, given);
+}
+
 // Returns whether the call has been walked.
 bool UseWalker::idiom(const Node& call, std::uint32_t flags) {
   const std::string_view function = called_name(tree_, call);
@@ -202,7 +228,7 @@ void UseWalker::string(const Node& node, std::uint32_t flags) {
 
 void UseWalker::add_text(const Text& text, const Node& node, std::uint32_t flags) {
   if ((flags & Use::kLabel) != 0) return;
-  const std::uint32_t own = flags & (kPlace | kRoles);
+  const std::uint32_t own = flags & (kPlace | kRoles | Use::kArgument | Use::kSearched);
   if (could_name_something(text.value, (flags & Use::kPath) != 0)) {
     const bool is_plain = text.exact && !contains(text.value, '*');
     add(is_plain ? UseKind::kString : UseKind::kPattern, text.value, own, node);

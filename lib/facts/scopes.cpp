@@ -32,6 +32,10 @@ std::vector<ImportedName> imported_names(const Tree& tree, const Node& statement
   return names;
 }
 
+std::string with_attributes(std::string_view target, std::string_view attributes) {
+  return concat(target, attributes.empty() || target.ends_with(':') ? "" : ".", attributes);
+}
+
 void for_each_target(const Node& target, const std::function<void(const Node&)>& visit) {
   switch (target.kind) {
     case Syntax::kAsTarget:

@@ -20,6 +20,9 @@ struct ImportedName {
 };
 std::vector<ImportedName> imported_names(const Tree& tree, const Node& statement);
 
+// "pkg.mod:name" and "a.b" make "pkg.mod:name.a.b".
+std::string with_attributes(std::string_view target, std::string_view attributes);
+
 // Calls `visit` on each name, attribute or subscript that an assignment's target stores to.
 void for_each_target(const Node& target, const std::function<void(const Node&)>& visit);
 

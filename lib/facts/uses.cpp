@@ -120,7 +120,9 @@ void UseWalker::walk(const Node& node, std::uint32_t flags) {
       // ["python", "-m", "pkg"]
       std::uint32_t role = Use::kFirst;
       for (const Node& item : node.children()) {
-        walk(item, (flags & (kInherited | kRoles | Use::kArgument) & ~Use::kFirst) | role);
+        const std::uint32_t shared = flags & (kInherited | kRoles) & ~Use::kFirst;
+        walk(item,
+             shared | (is_string(item) ? role | (flags & Use::kSearched) : flags & Use::kArgument));
         const bool is_flag = item.is(Syntax::kString) && tree_.text(*item.nth(1)) == "-m";
         role = is_flag ? Use::kModuleName : 0U;
       }
@@ -134,15 +136,16 @@ void UseWalker::walk(const Node& node, std::uint32_t flags) {
 void UseWalker::name(std::string_view dotted, const Node& node, std::uint32_t flags) {
   const auto [root, rest] = cut(dotted, '.');
   const Local* found = scopes_.find(root);
+  // In a definition's head, a first argument may be the key that it is registered under.
+  const std::uint32_t roles = (flags & Use::kHead) != 0 ? kRoles & ~Use::kFirst : kRoles;
   if (found == nullptr || !found->imports.empty()) {
     for (auto part = cut(dotted, '.'); !part.first.empty(); part = cut(part.second, '.')) {
       if (const auto power = power_of_name(part.first)) add(*power, flags, node);
     }
   }
-  if (found == nullptr) return add(UseKind::kGlobal, dotted, flags & ~kRoles, node);
+  if (found == nullptr) return add(UseKind::kGlobal, dotted, flags & ~roles, node);
   for (const std::string& target : found->imports) {
-    const char* dot = rest.empty() || target.ends_with(':') ? "" : ".";
-    add(UseKind::kImported, concat(target, dot, rest), flags & ~kRoles, node);
+    add(UseKind::kImported, with_attributes(target, rest), flags & ~roles, node);
   }
   if (found->imports.empty() || found->assignments > 0) attributes(rest, node, flags);
 
@@ -185,9 +188,12 @@ void UseWalker::attribute(const Node& node, std::uint32_t flags) {
     if (object.is(Syntax::kCall)) arguments(*object.nth(1), flags & kPlace);
     return;
   }
-  const bool mutates = (flags & Use::kMutated) != 0 ||
-                       ((flags & Use::kCalled) != 0 &&
-                        ((flags & Use::kDiscarded) != 0 || is_container_mutator(last)));
+  // What a wrapper does with its own arguments is no effect of the decorator that made it.
+  const bool is_wrappers = local(object) != nullptr && local(object)->depth > 1;
+  const bool is_for_effect = (flags & Use::kDiscarded) != 0 && !is_wrappers;
+  const bool mutates =
+      (flags & Use::kMutated) != 0 ||
+      ((flags & Use::kCalled) != 0 && (is_for_effect || is_container_mutator(last)));
   const std::string dotted = dotted_name(tree_, node);
   const Local* root = dotted.empty() ? nullptr : scopes_.find(cut(dotted, '.').first);
   if (!dotted.empty() && (root == nullptr || !root->imports.empty())) {
@@ -236,8 +242,9 @@ void UseWalker::assignment(const Node& node, std::uint32_t flags) {
   if (const Node* type = node.child(Field::kType)) walk(*type, flags | Use::kAnnotation);
   const Node* value = node.child(Field::kRight);
   if (value == nullptr) return;
-  const bool for_doctests = tree_.text(target).starts_with("doctest_namespace[");
-  walk(*value, flags | (for_doctests ? Use::kForDoctests : 0U));
+  if (tree_.text(target).starts_with("doctest_namespace[")) flags |= Use::kForDoctests;
+  if (tree_.text(target).starts_with("sys.modules[")) flags |= Use::kReflected;
+  walk(*value, flags);
 }
 
 void UseWalker::comparison(const Node& node, std::uint32_t flags) {
@@ -246,7 +253,8 @@ void UseWalker::comparison(const Node& node, std::uint32_t flags) {
   const std::string_view symbol = tree_.text(*(&last - 1));
   const bool is_membership = symbol.ends_with("in") && node.nth(2) == nullptr;
   for (const Node& part : node.children()) {
-    walk(part, flags | (is_membership && &part == &last ? Use::kSearched : 0U));
+    const bool is_literal = is_string(part) || part.is(Syntax::kList) || part.is(Syntax::kTuple);
+    walk(part, flags | (is_literal || (is_membership && &part == &last) ? Use::kSearched : 0U));
   }
 }
 
@@ -289,7 +297,9 @@ void UseWalker::call(const Node& node, std::uint32_t flags) {
       own = keyword == "match" || keyword == "reason" || keyword == "help" ? Use::kLabel : 0U;
       if (keyword.ends_with("_folder") || keyword.ends_with("dir")) own = Use::kPath;
     }
-    walk(value, plain | own | (position == 0 ? Use::kFirst : 0U));
+    walk(value, plain | own |
+                    (position == 0 && function != "get" && function != "pop" ? Use::kFirst : 0U));
+    passed(node, value.is(Syntax::kKeywordArgument) ? *value.nth(1) : value, flags);
     ++position;
   }
 }
@@ -351,7 +361,9 @@ void UseWalker::function(const Node& node, std::uint32_t flags, bool has_self) {
 }
 
 void UseWalker::bases(const Node& node, std::uint32_t flags) {
-  const std::uint32_t base = scopes_.depth() > 0 ? Use::kLocalBase : Use::kBase;
+  const bool mixes = node.child(Field::kSuperclasses) != nullptr &&
+                     node.child(Field::kSuperclasses)->nth(1) != nullptr;
+  const std::uint32_t base = scopes_.depth() == 0 ? Use::kBase : mixes ? Use::kLocalBase : 0U;
   if (const Node* types = node.child(Field::kTypeParameters))
     walk(*types, flags | Use::kAnnotation);
   const Node* given = node.child(Field::kSuperclasses);

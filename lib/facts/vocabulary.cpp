@@ -26,8 +26,7 @@ std::optional<Power> power_of_name(std::string_view name) {
       {Power::kStartsProcess,
        "subprocess Popen popen check_output check_call system execv execve execvp execl execlp "
        "spawnv spawnl posix_spawn pexpect create_subprocess_exec create_subprocess_shell "
-       "executable script_runner runpytest runpytest_subprocess runpython load_entry_point "
-       "entry_points"},
+       "executable script_runner runpytest runpytest_subprocess runpython load_entry_point"},
       {Power::kListsFiles, "glob iglob rglob iterdir listdir scandir walk copytree"},
       {Power::kImportsAnything,
        "iter_modules walk_packages spec_from_file_location SourceFileLoader run_path load_source"},

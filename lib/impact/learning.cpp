@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "impact/stores.hpp"
+#include "rules/decorators.hpp"
 #include "sources/facts_cache.hpp"
 
 namespace gk {
@@ -20,6 +21,14 @@ std::vector<SymbolId> symbols_of(const Program& program, const Ledger& ledger) {
     symbols.push_back(id != kNone && program.symbol(id).is(DefKind::kFunction) ? id : kNone);
   }
   return symbols;
+}
+
+// numba and its kind run a function without entering it.
+bool may_be_compiled(const Wiring& wiring, SymbolId id) {
+  for (const Definition& definition : wiring.program.definitions(id)) {
+    if (decorators_of(wiring, definition).any(is_compiler)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -64,8 +73,9 @@ void wire_observed_bodies(Analysis& analysis, const Ledger& ledger) {
   }
   for (SymbolId id = 0; id < program.symbols().size(); ++id) {
     if (!program.symbol(id).is(DefKind::kFunction)) continue;
-    const NodeId body = Wiring::symbol(id, Level::kInner);
-    wiring.gate({Wiring::symbol(id, Level::kUse)}, ran_at_import[id] ? kNoNode : unmasked, body,
+    const NodeId body = wiring.body(id);
+    wiring.gate({Wiring::symbol(id, Level::kUse)},
+                ran_at_import[id] || may_be_compiled(wiring, id) ? kNoNode : unmasked, body,
                 Rule::kPart);
     wiring.edge({body}, Wiring::symbol(id, Level::kUse), Rule::kPart);
   }
@@ -74,7 +84,7 @@ void wire_observed_bodies(Analysis& analysis, const Ledger& ledger) {
     if (observation.started_process) wiring.edge(seen, unmasked, Rule::kPart);
     for (const std::uint32_t index : observation.functions) {
       if (symbols[index] == kNone) continue;
-      wiring.edge(seen, Wiring::symbol(symbols[index], Level::kInner), Rule::kObserved);
+      wiring.edge(seen, wiring.body(symbols[index]), Rule::kObserved);
       const SymbolId owner = program.symbol(symbols[index]).parent;
       if (owner != kNone) wiring.edge(seen, Wiring::symbol(owner, Level::kUse), Rule::kObserved);
     }

@@ -94,7 +94,7 @@ Catalog list_suite(Analysis& analysis, const Search& search, const Stream& strea
   for (const TestCase& test : analysis.suite.tests) catalog.tests.push_back({test.file, test.name});
   keep_effects(analysis, search, will_run, catalog);
   if (analysis.workspace.settings().order == "foundations")
-    place_files(analysis, will_run, catalog);
+    place_files(analysis, search.flow(), will_run, catalog);
   if (stream.begin().mode == "changed") list_outside_inputs(analysis, catalog);
   return catalog;
 }

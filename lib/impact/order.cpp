@@ -38,7 +38,8 @@ struct Extent {
 
 }  // namespace
 
-void place_files(const Analysis& analysis, const std::vector<bool>& wanted, Catalog& catalog) {
+void place_files(const Analysis& analysis, const Flow& flow, const std::vector<bool>& wanted,
+                 Catalog& catalog) {
   const Suite& suite = analysis.suite;
   std::vector<Extent> extents;
   std::vector<std::vector<NodeId>> roots;
@@ -51,7 +52,7 @@ void place_files(const Analysis& analysis, const std::vector<bool>& wanted, Cata
   }
   if (extents.size() < 2) return;
   const std::vector<std::uint64_t> ranks = module_ranks(analysis.wiring.imports);
-  Flow(analysis.wiring.graph).spread_groups(roots, [&](const Block& block) {
+  flow.spread_groups(roots, [&](const Block& block) {
     for (std::size_t i = 0; i < block.nodes.size(); ++i) {
       const auto id = analysis.wiring.symbol_at(block.nodes[i]);
       if (!id || block.nodes[i] != Wiring::symbol(*id, Level::kUse)) continue;

@@ -7,9 +7,11 @@
 
 #include "impact/analysis.hpp"
 #include "impact/catalog.hpp"
+#include "reach/flow.hpp"
 
 namespace gk {
 
-void place_files(const Analysis& analysis, const std::vector<bool>& wanted, Catalog& catalog);
+void place_files(const Analysis& analysis, const Flow& flow, const std::vector<bool>& wanted,
+                 Catalog& catalog);
 
 }  // namespace gk

@@ -32,9 +32,11 @@ class Planter {
       if (change.part == "docstring") {
         plant_docstring(id);
       } else if (change.part == "body") {
-        from(Wiring::symbol(id, Level::kInner));
+        from(wiring_.body(id));
       } else if (change.status == "moved") {
         from(top_level(seed.module));
+        if (std::ranges::count(analysis_.effects, id, &Effect::registrant) != 0)
+          from(Wiring::symbol(id, Level::kShape));
       } else {
         plant_symbol(id, change.status);
       }
@@ -68,7 +70,7 @@ class Planter {
         from(Wiring::symbol(hook, Level::kShape), Rule::kFile);
     }
     seed.module = is_python(path) ? program_.find_module(path) : kNone;
-    if (seed.module == kNone) return;
+    if (seed.module == kNone || !wiring_.is_exercised(Power::kReadsSource)) return;
     const NodeId reads = wiring_.power(Power::kReadsSource);
     wiring_.gate({wiring_.module(seed.module, Aspect::kEscaped)}, reads, target_, Rule::kSource);
     for (const Definition& definition : program_.definitions_in(seed.module)) {

@@ -126,7 +126,7 @@ class Stores {
           id && program_.symbol(*id).is(DefKind::kFunction)) {
         if (seen_with_[*id] != index) continue;
         if (node == Wiring::symbol(*id, Level::kUse)) {
-          stack.push_back(Wiring::symbol(*id, Level::kInner));
+          stack.push_back(wiring_.body(*id));
           wiring_.edge({stored}, stack.back(), Rule::kStore);
         }
       }

@@ -114,7 +114,7 @@ class Judge {
     const bool is_collectable = analysis_.workspace.pytest().is_test_file_name(module.path) ||
                                 base_name(module.path) == "conftest.py";
     if (!changes.is_imported && !changes.is_reached) {
-      if (is_collectable || !is_in_package(module))
+      if (is_collectable || (!module.is_in_package && !module.is_package))
         return add_inert(first, "no test imports or names it");
       return stream_.add(record::Verdict{
           .reason = "unplaced_module",
@@ -129,13 +129,6 @@ class Judge {
       any = true;
     }
     if (!any) add_untested(first);
-  }
-
-  [[nodiscard]] bool is_in_package(const Module& module) const {
-    for (ModuleId at = module.parent; at != kNone; at = program_.module(at).parent) {
-      if (program_.module(at).has_file()) return true;
-    }
-    return module.is_package;
   }
 
   Analysis& analysis_;

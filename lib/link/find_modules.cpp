@@ -24,7 +24,7 @@ std::vector<ModuleId> Resolver::top_level(ModuleId from, std::string_view name) 
   for (const ModuleId id : program_.modules_named(name)) {
     const Module& module = program_.module(id);
     const Module& parent = program_.module(module.parent);
-    Likelihood own = parent.has_file() ? kInsidePackage : kPossible;
+    Likelihood own = module.is_in_package ? kInsidePackage : kPossible;
     if (program_.layout().is_import_root(parent.folder) ||
         (own == kPossible && is_within(importer, parent.folder))) {
       own = kOnThePath;
@@ -33,7 +33,8 @@ std::vector<ModuleId> Resolver::top_level(ModuleId from, std::string_view name) 
     if (!module.has_file() && (own == kInsidePackage || is_standard(name))) continue;
     // pkg/formats/yaml.py is not what the rest of pkg means by `import yaml`.
     if (own == kInsidePackage && !program_.module(from).is_test_code &&
-        program_.layout().is_package(importer)) {
+        (program_.layout().is_package(importer) ||
+         (program_.module(from).is_in_package && parent.folder != importer))) {
       continue;
     }
     if (own > level && module.has_file()) {

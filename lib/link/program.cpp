@@ -21,7 +21,41 @@ std::string_view import_name(const Module& module) {
   return module.is_package ? name : name.substr(0, name.size() - 3);
 }
 
+// A test's way to a change may lead through code outside source-dirs, so what may be imported from
+// there is read too.
+std::vector<const SnapshotFile*> take_imported(const std::vector<Facts>& importers,
+                                               std::vector<const SnapshotFile*>& outside) {
+  if (outside.empty()) return {};
+  IdMap names;
+  for (const Facts& facts : importers) {
+    for (const Use& use : facts.all_uses()) {
+      if (use.kind != UseKind::kLoad) continue;
+      const auto [dotted, name] = cut(facts.text(use), ':');
+      for (const std::string_view part : split(dotted, '.')) names.insert(hash64(part), 0);
+      names.insert(hash64(name), 0);
+    }
+  }
+  std::vector<const SnapshotFile*> taken;
+  std::erase_if(outside, [&](const SnapshotFile* file) {
+    const std::string_view stem = without_last_part(base_name(file->path), '.');
+    if (names.find(hash64(stem == "__init__" ? base_name(folder_of(file->path)) : stem)) == kNone)
+      return false;
+    taken.push_back(file);
+    return true;
+  });
+  return taken;
+}
+
 }  // namespace
+
+std::string_view registry_key(const Definition& definition, const Use& use) {
+  if (use.kind == UseKind::kString && use.has(Use::kHead) && use.has(Use::kFirst) &&
+      use.has(Use::kArgument))
+    return definition.text(use);
+  if (use.kind != UseKind::kOption) return "";
+  const auto [option, value] = cut(definition.text(use), '=');
+  return option == "name" ? value : "";
+}
 
 Program::Program(Workspace& workspace, std::vector<EditedFile> edited)
     : layout_(workspace), edited_(std::move(edited)) {
@@ -33,8 +67,10 @@ Program::Program(Workspace& workspace, std::vector<EditedFile> edited)
   }
   definitions_.reserve(defs);
   symbols_.reserve(defs + modules_.size());
-  scoped_ = IdMap(defs + modules_.size());
-  name_ids_ = IdMap(defs / 2);
+  scoped_.reserve(modules_.size());
+  for (const Module& module : modules_)
+    scoped_.emplace_back(module.has_file() ? units_[module.first_unit].facts.defs().size() : 0);
+  name_ids_ = IdMap(defs / 8);
   for (const Unit& unit : units_) add_symbols(unit);
   bind_submodules();
   list_members();
@@ -51,14 +87,18 @@ void Program::add_files(Workspace& workspace) {
                                base_name(path) == "conftest.py" || !test_folder_of(path).empty());
   };
   std::vector<const SnapshotFile*> files;
+  std::vector<const SnapshotFile*> outside;
   for (const SnapshotFile& file : workspace.snapshot().files()) {
-    if (is_analysed(file.path)) files.push_back(&file);
+    if (is_python(file.path)) (is_analysed(file.path) ? files : outside).push_back(&file);
   }
-  const std::vector<Facts> facts = load_facts(workspace, files);
-  for (std::size_t i = 0; i < files.size(); ++i) {
-    const ModuleId id = add_module(files[i]->path, /*is_folder=*/false);
-    modules_[id].exists = true;
-    units_.push_back({facts[i], id});
+  while (!files.empty()) {
+    const std::vector<Facts> facts = load_facts(workspace, files);
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      const ModuleId id = add_module(files[i]->path, /*is_folder=*/false);
+      modules_[id].exists = true;
+      units_.push_back({facts[i], id});
+    }
+    files = take_imported(facts, outside);
   }
 
   std::vector<std::string> versions;
@@ -106,17 +146,22 @@ ModuleId Program::add_module(std::string_view path, bool is_folder) {
   });
 }
 
-SymbolId Program::add_symbol(ModuleId module, SymbolId parent, std::string_view name,
-                             bool is_bound) {
-  const auto [name_id, is_new_name] = name_ids_.insert(hash64(name), names_.size());
-  if (is_new_name) {
+NameId Program::add_name(std::string_view name) {
+  const auto [id, is_new] = name_ids_.insert(hash64(name), names_.size());
+  if (is_new) {
     names_.push_back(name);
     first_named_.push_back(kNone);
   }
+  return id;
+}
+
+SymbolId Program::add_symbol(ModuleId module, SymbolId parent, std::string_view name,
+                             bool is_bound) {
+  const NameId name_id = add_name(name);
   const std::uint64_t key =
       parent != kNone ? key_of(Scope::kClass, parent, name_id)
                       : key_of(is_bound ? Scope::kModule : Scope::kUnbound, module, name_id);
-  const auto [id, is_new] = scoped_.insert(key, symbols_.size());
+  const auto [id, is_new] = scoped_[module].insert(key, symbols_.size());
   if (is_new) {
     symbols_.push_back({.name = name_id, .module = module, .parent = parent});
     if (parent == kNone && is_bound)
@@ -135,12 +180,25 @@ void Program::add_symbols(const Unit& unit) {
     symbols_[id].exists |= !unit.is_old;
     if (def.kind == DefKind::kModule) modules_[unit.module].self = id;
     definitions_.push_back({&def, &unit, id});
+    if (!def.has(Def::kEvaluates) ||
+        (def.kind != DefKind::kFunction && def.kind != DefKind::kClass) ||
+        modules_[unit.module].is_test_file)
+      continue;
+    for (const Use& use : unit.facts.uses(def)) {
+      const std::string_view key = registry_key(definitions_.back(), use);
+      if (!key.empty()) add_name(key);
+    }
   }
 }
 
 void Program::bind_submodules() {
   for (ModuleId id = 0; id < modules_.size(); ++id) {
     if (modules_[id].parent == kNone) continue;
+    const Module& parent = modules_[modules_[id].parent];
+    // pytest puts a test's own folder on the path, unless that is a package.
+    modules_[id].is_in_package =
+        parent.has_file() || (parent.is_in_package && !modules_[id].is_test_code &&
+                              !layout_.is_import_root(parent.folder));
     const SymbolId binding =
         add_symbol(modules_[id].parent, kNone, import_name(modules_[id]), /*is_bound=*/true);
     modules_[id].twin = std::exchange(symbols_[binding].submodule, id);
@@ -163,11 +221,12 @@ void Program::list_members() {
 }
 
 SymbolId Program::find_global(ModuleId module, NameId name) const {
-  return name == kNone ? kNone : scoped_.find(key_of(Scope::kModule, module, name));
+  return name == kNone ? kNone : scoped_[module].find(key_of(Scope::kModule, module, name));
 }
 
 SymbolId Program::find_member(SymbolId owner, NameId name) const {
-  return name == kNone ? kNone : scoped_.find(key_of(Scope::kClass, owner, name));
+  return name == kNone ? kNone
+                       : scoped_[symbols_[owner].module].find(key_of(Scope::kClass, owner, name));
 }
 
 SymbolId Program::find_qualified(ModuleId module, std::string_view qualname) const {
@@ -184,7 +243,7 @@ SymbolId Program::find_qualified(ModuleId module, std::string_view qualname) con
 
 SymbolId Program::find_doctest(ModuleId module, std::string_view qualname) const {
   const NameId name = find_name(qualname);
-  return name == kNone ? kNone : scoped_.find(key_of(Scope::kUnbound, module, name));
+  return name == kNone ? kNone : scoped_[module].find(key_of(Scope::kUnbound, module, name));
 }
 
 SymbolId Program::guard_of(const Definition& definition) const {

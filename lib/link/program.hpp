@@ -39,7 +39,9 @@ struct Module {
   std::uint32_t first_unit = 0;
   std::uint32_t end_unit = 0;
   bool is_package = false;  // it may have submodules
-  bool exists = false;      // its file does, after the change
+  bool is_in_package =
+      false;            // a folder above it has an __init__.py, and no import root lies between
+  bool exists = false;  // its file does, after the change
   bool is_edited = false;
   bool is_test_file = false;  // pytest collects it
   bool is_test_code = false;  // that, a conftest, or anything in a test folder
@@ -69,6 +71,9 @@ struct Definition {
     return !def->has(Def::kTypingOnly | Def::kMainOnly) && def->kind != DefKind::kDoctest;
   }
 };
+
+// The "alias" of @register("alias") or @register(name="alias"); "" for any other use.
+std::string_view registry_key(const Definition& definition, const Use& use);
 
 struct Symbol {
   NameId name = kNone;
@@ -168,6 +173,7 @@ class Program {
  private:
   void add_files(Workspace& workspace);
   ModuleId add_module(std::string_view path, bool is_folder);
+  NameId add_name(std::string_view name);
   void add_symbols(const Unit& unit);
   SymbolId add_symbol(ModuleId module, SymbolId parent, std::string_view name, bool is_bound);
   void bind_submodules();
@@ -184,7 +190,7 @@ class Program {
   IdMap paths_;  // files and folders
   IdMap module_names_;
   IdMap name_ids_;
-  IdMap scoped_;  // scope and name to symbol
+  std::vector<IdMap> scoped_;  // by module, so that linking one stays in the CPU cache
 };
 
 }  // namespace gk

@@ -26,7 +26,7 @@ std::uint64_t pair_key(std::uint32_t first, std::uint32_t second) {
 }  // namespace
 
 Resolver::Resolver(const Program& program)
-    : program_(program), stars_(program.modules().size()), lookups_(program.symbols().size()) {}
+    : program_(program), stars_(program.modules().size()), answers_(program.symbols().size()) {}
 
 Targets Resolver::keep(const std::vector<Target>& targets) {
   if (storage_.empty() || storage_.back().size() + targets.size() > storage_.back().capacity()) {
@@ -115,8 +115,12 @@ Targets Resolver::lookup(ModuleId module, std::string_view name) {
   const Module& owner = program_.module(module);
   if (own == kNone && !owner.is_opaque && !has_stars(module)) return {};
 
-  const auto [answer, is_new] = lookups_.insert(pair_key(module, name_id), answers_.size());
-  if (is_new) answers_.emplace_back();
+  const auto add_answer = [&] {
+    answers_.emplace_back();
+    return static_cast<std::uint32_t>(answers_.size() - 1);
+  };
+  const std::uint32_t answer =
+      own != kNone ? own : lookups_.find_or(pair_key(module, name_id), add_answer);
   if (answers_[answer].data() != nullptr) return answers_[answer];
   if (contains(open_, answer) || open_.size() > kMaxDepth) {
     // Whatever is worked out below the start of a cycle is incomplete, and must not be kept.
@@ -158,7 +162,8 @@ void Resolver::add_binding(SymbolId binding, std::vector<Target>& out) {
 void Resolver::add_imported(ModuleId from, std::string_view text, std::vector<Target>& out) {
   const auto [dotted, names] = cut(text, ':');
   const std::size_t before = out.size();
-  for (const ModuleId module : find_modules(from, dotted)) {
+  const std::vector<ModuleId> modules = find_modules(from, dotted);
+  for (const ModuleId module : modules) {
     const Target owner{Target::kModule, module};
     if (program_.module(module).is_edited) add(out, {Target::kViaModule, module});
     add_attributes({&owner, 1}, names, out);
@@ -169,8 +174,8 @@ void Resolver::add_imported(ModuleId from, std::string_view text, std::vector<Ta
         return target.kind == Target::kSymbol ||
                (target.kind == Target::kModule && program_.module(target.id).has_file());
       });
-  const bool is_repeat = out.size() == before && !find_modules(from, dotted).empty();
-  if (!is_found && !is_repeat) add(out, outside(text, {}));
+  const bool is_repeat = out.size() == before && !modules.empty();
+  if (!is_found && !is_repeat && !is_in_cycle()) add(out, outside(text, {}));
 }
 
 void Resolver::add_attributes(Targets owners, std::string_view dotted, std::vector<Target>& out) {
@@ -185,7 +190,7 @@ void Resolver::add_attributes(Targets owners, std::string_view dotted, std::vect
     } else {
       const Targets bound = lookup(owner.id, name);
       add_attributes(bound, rest, out);
-      if (std::ranges::any_of(bound, is_meaning)) continue;
+      if (std::ranges::any_of(bound, is_meaning) || is_in_cycle()) continue;
       add(out, {Target::kMissing, owner.id, dotted});
       add_lazy_names(owner.id, dotted, out);
     }
@@ -199,7 +204,28 @@ void Resolver::add_lazy_names(ModuleId package, std::string_view dotted, std::ve
   for (const Target& target : hook) add(out, target);
   const auto [name, rest] = cut(dotted, '.');
   const NameId name_id = program_.find_name(name);
-  if (name_id == kNone || !program_.module(package).is_package) return;
+  // One that only names what it serves, or only raises, needs no guessing.
+  const auto computes = [&](const Target& target) {
+    if (target.kind != Target::kSymbol) return target.kind == Target::kOutside;
+    for (const Definition& definition : program_.definitions(target.id)) {
+      if (definition.def->kind != DefKind::kFunction ||
+          std::ranges::any_of(definition.uses(),
+                              [&](const Use& use) {
+                                return use.is_reference() && use.has(Use::kCalled) &&
+                                       !is_builtin(definition.text(use)) &&
+                                       !definition.text(use).starts_with("warn");
+                              }) ||
+          std::ranges::any_of(definition.uses(), [](const Use& use) {
+            return use.has(Use::kModuleName) || use.is(Power::kImportsAnything);
+          })) {
+        return true;
+      }
+    }
+    return false;
+  };
+  if (name_id == kNone || !program_.module(package).is_package ||
+      std::ranges::none_of(hook, computes))
+    return;
   for (const SymbolId id : program_.globals_named(name_id)) {
     const Module& module = program_.module(program_.symbol(id).module);
     if (!program_.symbol(id).is(DefKind::kImport) && !module.is_test_code &&
@@ -222,7 +248,7 @@ Resolver::Stars& Resolver::stars_of(ModuleId module) {
     bool is_watched = program_.module(owner).is_edited;
     for (const Definition& definition : program_.definitions_in(owner)) {
       if (definition.def->kind != DefKind::kStar) continue;
-      if (owner == module) stars.own.push_back(&definition);
+      if (owner == module) stars.own.push_back({definition.symbol, sources_of(definition)});
       is_watched |= definition.def->guard != kNone;
       for (const ModuleId source : sources_of(definition)) {
         if (source != module && star_pairs_.insert(pair_key(module, source), 0).second) {
@@ -235,6 +261,7 @@ Resolver::Stars& Resolver::stars_of(ModuleId module) {
       stars.watched.push_back(owner);
   }
   stars.modules.assign(queue.begin() + 1, queue.end());
+  stars.lists_exports = read_exports(module);
   return stars;
 }
 
@@ -247,12 +274,42 @@ bool Resolver::gets_names_of(ModuleId module, ModuleId source) {
   return module == source || star_pairs_.find(pair_key(module, source)) != IdMap::kAbsent;
 }
 
-// __all__ hides nothing here: a name that it leaves out can only resolve to more than it does.
+// Only a literal __all__, which every version of the file has and nothing else touches.
+bool Resolver::read_exports(ModuleId module) {
+  const SymbolId all = program_.find_global(module, program_.find_name("__all__"));
+  if (all == kNone || program_.module(module).is_edited || program_.has(all, Def::kEvaluates))
+    return false;
+  for (const Definition& definition : program_.definitions_in(module)) {
+    for (const Use& use : definition.uses()) {
+      if (use.kind == UseKind::kGlobal && definition.text(use).starts_with("__all__")) return false;
+      if (definition.symbol != all || use.kind != UseKind::kString) continue;
+      exports_.insert(pair_key(module, program_.find_name(definition.text(use))), 0);
+    }
+  }
+  return !program_.symbol(all).is(DefKind::kImport) &&
+         (*program_.definitions(all)).def->guard == kNone;
+}
+
+// Whether some chain of stars carries the name from `source` to `module`.
+bool Resolver::passes_on(ModuleId module, ModuleId source, NameId name,
+                         std::vector<ModuleId>& seen) {
+  for (const Star& star : stars_of(module).own) {
+    for (const ModuleId next : star.sources) {
+      if (!gets_names_of(next, source) || contains(seen, next)) continue;
+      seen.push_back(next);
+      if (stars_of(next).lists_exports && exports_.find(pair_key(next, name)) == IdMap::kAbsent)
+        continue;
+      if (next == source || passes_on(next, source, name, seen)) return true;
+    }
+  }
+  return false;
+}
 void Resolver::add_starred(ModuleId module, NameId name, std::vector<Target>& out) {
   const Stars& stars = stars_of(module);
   for (const ModuleId owner : stars.watched) add_star_markers(owner, kNone, out);
   const auto take = [&](SymbolId id) {
     const ModuleId source = program_.symbol(id).module;
+    if (std::vector<ModuleId> seen; !passes_on(module, source, name, seen)) return;
     add_binding(id, out);
     for (const ModuleId owner : stars.watched) {
       if (!gets_names_of(owner, source)) continue;
@@ -278,13 +335,12 @@ void Resolver::add_starred(ModuleId module, NameId name, std::vector<Target>& ou
 
 // The stars of `owner` that bring the names of `source`; for kNone, those of outside modules.
 void Resolver::add_star_markers(ModuleId owner, ModuleId source, std::vector<Target>& out) {
-  for (const Definition* star : stars_of(owner).own) {
-    const std::vector<ModuleId> direct = sources_of(*star);
+  for (const auto& [star, direct] : stars_of(owner).own) {
     const bool brings =
         source == kNone
             ? direct.empty()
             : std::ranges::any_of(direct, [&](ModuleId id) { return gets_names_of(id, source); });
-    if (brings) add(out, {Target::kViaSymbol, star->symbol});
+    if (brings) add(out, {Target::kViaSymbol, star});
   }
 }
 

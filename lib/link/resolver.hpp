@@ -82,9 +82,14 @@ class Resolver {
   }
 
  private:
+  struct Star {
+    SymbolId symbol = kNone;
+    std::vector<ModuleId> sources;
+  };
   struct Stars {
     bool known = false;
-    std::vector<const Definition*> own;
+    std::vector<Star> own;
+    bool lists_exports = false;  // it has an __all__ that we can read
     std::vector<ModuleId> modules;
     std::vector<ModuleId> watched;  // those of them, and the owner, whose stars may change
   };
@@ -100,15 +105,20 @@ class Resolver {
   Stars& stars_of(ModuleId module);
   bool has_stars(ModuleId module);
   [[nodiscard]] std::vector<ModuleId> sources_of(const Definition& star) const;
+  bool read_exports(ModuleId module);
+  bool passes_on(ModuleId module, ModuleId source, NameId name, std::vector<ModuleId>& seen);
   [[nodiscard]] bool gets_names_of(ModuleId module, ModuleId source);
+  // `from . import x` in __init__.py asks for the name that it binds.
+  [[nodiscard]] bool is_in_cycle() const { return lowest_cycle_ != SIZE_MAX; }
   Target outside(std::string_view name, std::string_view rest);
   Targets keep(const std::vector<Target>& targets);
 
   const Program& program_;
   std::vector<Stars> stars_;
   IdMap star_pairs_;
+  IdMap exports_;  // module and name
   IdMap lookups_;
-  std::vector<Targets> answers_;
+  std::vector<Targets> answers_;     // first one for each symbol
   std::vector<std::uint32_t> open_;  // the lookups being worked out, outermost first
   std::size_t lowest_cycle_ = SIZE_MAX;
   std::vector<std::uint32_t> by_string_;  // the answer for each string of each unit

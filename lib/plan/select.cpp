@@ -1,5 +1,7 @@
 #include "plan/select.hpp"
 
+#include <set>
+
 #include <unistd.h>
 
 #include <cerrno>
@@ -17,9 +19,26 @@ void warn(const std::string& text) {
   print_to_stderr(concat("gerenuk: warning: ", printable(text), "\n"));
 }
 
+// Work that no stage has taken up must not pass for "nothing to run".
+void require_earlier_stages(const Stream& stream) {
+  if (stream.has<record::Verdict>() || stream.has<record::Test>() || stream.has<record::Collect>())
+    return;
+  constexpr const char* kHint = "pipe gk-diff | gk-symbols | gk-closure | gk-fixtures | gk-select";
+  if (stream.has<record::Impact>())
+    throw Error("the stream has impacts, but no tests for them", kHint);
+  if (stream.has<record::Untested>()) return;
+  std::set<std::string> inert;
+  for (record::Inert& record : stream.all<record::Inert>()) inert.insert(std::move(record.file));
+  for (const record::Change& change : stream.all<record::Change>()) {
+    if (!inert.contains(change.file))
+      throw Error(concat("the stream does not say what ", change.symbol, " reaches"), kHint);
+  }
+}
+
 }  // namespace
 
 void select_and_print(Stream& stream, const SelectOptions& options) {
+  require_earlier_stages(stream);
   Workspace workspace = Workspace::open(stream);
   const Catalog catalog = load_catalog(workspace, stream);
   std::optional<Progress> progress;

@@ -3,12 +3,13 @@
 #include <deque>
 #include <utility>
 
-#include "reach/flow.hpp"
+#include "base/parallel.hpp"
 
 namespace gk {
 namespace {
 
 constexpr EdgeId kNoEdge = UINT32_MAX;
+constexpr std::size_t kCutsPerGraph = 8;
 
 // For one block, the next edge towards a target from each node, for each root. Different roots may
 // need different edges, since each opens different gates.
@@ -65,10 +66,14 @@ class Trails {
 
 }  // namespace
 
-Search::Search(const Graph& graph)
-    : graph_(graph), into_(graph.nodes, [&](const auto& put) {
-        for (EdgeId id = 0; id < graph.edges.size(); ++id) put(graph.edges[id].to, id);
-      }) {}
+Search::Search(const Graph& graph) : graph_(graph) {
+  parallel_for(2, 1, [&](std::size_t direction) {
+    if (direction == 0) return void(flow_.emplace(graph));
+    into_.emplace(graph.nodes, [&](const auto& put) {
+      for (EdgeId id = 0; id < graph.edges.size(); ++id) put(graph.edges[id].to, id);
+    });
+  });
+}
 
 // Breadth first. `follow(id, edge, visit)` calls `visit` on the inputs to go on from; that returns
 // whether the node is new.
@@ -86,19 +91,24 @@ void Search::walk_back(std::span<const NodeId> targets, std::vector<bool>& seen,
   for (const NodeId target : targets) visit(target);
   // NOLINTNEXTLINE(modernize-loop-convert): the queue grows
   for (std::size_t next = 0; next < queue.size(); ++next) {
-    for (const EdgeId id : into_[queue[next]]) follow(id, graph_.edges[id], visit);
+    for (const EdgeId id : edges_into(queue[next])) follow(id, graph_.edges[id], visit);
   }
 }
 
-std::vector<EdgeId> Search::cut(std::span<const NodeId> targets) const {
+// The part of the graph that can lead to a target; nothing where finding it would not pay.
+std::optional<Flow> Search::cut(std::size_t roots, std::span<const NodeId> targets) const {
+  if (roots <= Bits::kSize) return std::nullopt;
+  const std::size_t limit = graph_.edges.size() / kCutsPerGraph;
   std::vector<EdgeId> edges;
   std::vector<bool> seen;
   walk_back(targets, seen, [&](EdgeId id, const Edge& edge, const auto& visit) {
+    if (edges.size() > limit) return;
     edges.push_back(id);
     visit(edge.from);
     if (edge.is_gate()) visit(edge.also);
   });
-  return edges;
+  if (edges.size() > limit) return std::nullopt;
+  return Flow(graph_, edges);
 }
 
 std::vector<Path> Search::paths(std::span<const NodeId> roots,
@@ -110,31 +120,29 @@ std::vector<Path> Search::paths(std::span<const NodeId> roots,
     met_gate |= edge.is_gate();
     if (!edge.is_gate() && visit(edge.from)) next[edge.from] = id;
   });
-  // A root needs both inputs of a gate, so following either one alone is a test that it must pass.
-  std::vector<bool> by_first;
-  std::vector<bool> by_second;
-  if (met_gate) {
-    walk_back(targets, by_first,
-              [](EdgeId, const Edge& edge, const auto& visit) { visit(edge.from); });
-    walk_back(targets, by_second, [](EdgeId, const Edge& edge, const auto& visit) {
-      visit(edge.is_gate() ? edge.also : edge.from);
-    });
-  }
-
   std::vector<Path> paths(roots.size());
-  std::vector<NodeId> open;
   std::vector<std::size_t> open_indexes;
   for (std::size_t i = 0; i < roots.size(); ++i) {
     for (EdgeId id = next[roots[i]]; id != kNoEdge; id = next[graph_.edges[id].to]) {
       paths[i].push_back(id);
     }
-    if (met_gate && !certain[roots[i]] && by_first[roots[i]] && by_second[roots[i]]) {
-      open.push_back(roots[i]);
-      open_indexes.push_back(i);
-    }
+    if (met_gate && !certain[roots[i]]) open_indexes.push_back(i);
   }
-  if (open.empty()) return paths;
-  Flow(graph_, cut(targets)).spread(open, [&](const Block& block) {
+  // A root needs both inputs of a gate, so following either one alone is a test that it must pass.
+  for (const bool by_second : {true, false}) {
+    if (open_indexes.size() <= Bits::kSize) break;
+    std::vector<bool> possible;
+    walk_back(targets, possible, [&](EdgeId, const Edge& edge, const auto& visit) {
+      visit(by_second && edge.is_gate() ? edge.also : edge.from);
+    });
+    std::erase_if(open_indexes, [&](std::size_t i) { return !possible[roots[i]]; });
+  }
+  if (open_indexes.empty()) return paths;
+
+  std::vector<NodeId> open;
+  for (const std::size_t i : open_indexes) open.push_back(roots[i]);
+  const std::optional<Flow> part = cut(open.size(), targets);
+  (part ? *part : flow()).spread(open, [&](const Block& block) {
     const Trails trails(graph_, *this, block, targets);
     for (std::size_t bit = 0; bit < block.roots; ++bit) {
       paths[open_indexes[block.first_root + bit]] = trails.from(open[block.first_root + bit], bit);
@@ -145,7 +153,8 @@ std::vector<Path> Search::paths(std::span<const NodeId> roots,
 
 std::vector<bool> Search::reached_together(std::span<const NodeId> roots,
                                            std::span<const NodeId> targets) const {
-  const std::vector<bool> reached = Flow(graph_, cut(targets)).reached_together(roots);
+  const std::optional<Flow> part = cut(roots.size(), targets);
+  const std::vector<bool> reached = (part ? *part : flow()).reached_together(roots);
   std::vector<bool> answers;
   for (const NodeId target : targets) answers.push_back(reached[target]);
   return answers;

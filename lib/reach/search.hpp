@@ -6,10 +6,11 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "reach/graph.hpp"
+#include "reach/flow.hpp"
 
 namespace gk {
 
@@ -33,16 +34,18 @@ class Search {
   [[nodiscard]] std::vector<bool> leading_to(NodeId target,
                                              const std::function<bool(const Edge&)>& follows) const;
 
-  [[nodiscard]] std::span<const EdgeId> edges_into(NodeId node) const { return into_[node]; }
+  [[nodiscard]] std::span<const EdgeId> edges_into(NodeId node) const { return (*into_)[node]; }
+  [[nodiscard]] const Flow& flow() const { return *flow_; }
 
  private:
   template <class Follow>
   void walk_back(std::span<const NodeId> targets, std::vector<bool>& seen,
                  const Follow& follow) const;
-  [[nodiscard]] std::vector<EdgeId> cut(std::span<const NodeId> targets) const;
+  [[nodiscard]] std::optional<Flow> cut(std::size_t roots, std::span<const NodeId> targets) const;
 
   const Graph& graph_;
-  Grouped<EdgeId> into_;
+  std::optional<Grouped<EdgeId>> into_;
+  std::optional<Flow> flow_;  // over the whole graph
 };
 
 }  // namespace gk

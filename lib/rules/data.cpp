@@ -20,7 +20,7 @@ void wire_words(Wiring& wiring, FileNodes& files, FileNodes::Id id, const Facts&
   const ModuleId module = nearest_module(wiring.program, files.entries()[id].path);
   for (const Use& use : facts.all_uses()) {
     if (use.kind == UseKind::kPower) {
-      wiring.edge(from, wiring.power(static_cast<Power>(use.text)), Rule::kString);
+      wiring.edge(from, wiring.exercise(static_cast<Power>(use.text)), Rule::kString);
     } else if (use.kind == UseKind::kString) {
       wire_string(wiring, files, {from, facts.text(use), use.flags, module});
     } else if (use.kind == UseKind::kImported && module != kNone) {

@@ -48,7 +48,8 @@ Decorators decorators_of(const Wiring& wiring, const Definition& definition) {
           target.kind == Target::kOutside ? wiring.resolver.outside_name(target) : "";
       if (target.kind == Target::kSymbol && target.rest.empty()) {
         name = outside_maker(wiring, target.id);
-        if (!name.starts_with("pytest.")) name.clear();
+        if (kind_of_decorator(name) == DecoratorKind::kRegisters || name == "functools.partial")
+          name.clear();
       }
       found.has_own |= name.empty();
       if (name.empty()) continue;

@@ -91,7 +91,9 @@ void Effects::add_arguments(const Definition& definition, Footprint& out) {
       continue;
     for (const Target& target : wiring_.hierarchy.meanings(definition, use)) {
       if (target.kind == Target::kSymbol && !program_.symbol(target.id).is(DefKind::kFunction) &&
-          !program_.has(target.id, Def::kConstant)) {
+          !program_.has(target.id, Def::kConstant) &&
+          (definition.def->kind != DefKind::kVariable ||
+           !program_.symbol(target.id).is(DefKind::kClass))) {
         Footprint own;
         add_write(target, /*replaces=*/false, 0, own);
         for (const auto& anchor : own.anchors) add_anchor(out, anchor.node, Footprint::kByArgument);
@@ -163,14 +165,20 @@ void Effects::add_function(const Definition& definition, Mode mode, Footprint& o
 
 void Effects::add_use(const Definition& definition, const Use& use, Mode mode, Footprint& out) {
   if (use.is(Power::kReadsOwnGlobals))
-    add_anchor(out, wiring_.module(definition.module(), Aspect::kPresence));
+    add_anchor(out, wiring_.module(definition.module(), Aspect::kUnlisted));
   if (use.kind == UseKind::kSelf) add_own_attribute(definition, use, mode, out);
   // A factory may return another function, to be applied in its place.
   const bool may_run = use.has(Use::kCalled) ||
                        (mode == Mode::kMakeDecorator && !use.has(Use::kWeak | Use::kAnnotation));
   if (!use.is_reference() || (!may_run && !use.has(Use::kMutated))) return;
   const Targets direct = wiring_.resolver.resolve(definition, use);
-  if (use.has(Use::kMutated)) {
+  const SymbolId owner = program_.symbol(definition.symbol).parent;
+  // A class body that fills its own attribute goes with the class.
+  const bool is_sibling =
+      owner != kNone && use.has(Use::kHead) &&
+      program_.find_member(owner, program_.find_name(cut(definition.text(use), '.').first)) !=
+          kNone;
+  if (use.has(Use::kMutated) && !is_sibling) {
     for (const Target& target : direct) add_write(target, use.has(Use::kAssigned), 0, out);
   }
   if (!may_run) return;
@@ -183,7 +191,9 @@ void Effects::add_use(const Definition& definition, const Use& use, Mode mode, F
     }
     if (target.kind != Target::kOutside || !use.has(Use::kCalled)) continue;
     const std::string name = wiring_.resolver.outside_name(target);
-    if (name == "pytest.skip" || name == "pytest.importorskip") {
+    if (name == "builtins.exec") {
+      add_anchor(out, wiring_.module(definition.module(), Aspect::kUnlisted));
+    } else if (name == "pytest.skip" || name == "pytest.importorskip") {
       out.skips_module = true;
     } else if (use.has(Use::kDiscarded) && !has_no_effect(name)) {
       if (mode == Mode::kCall) out.outside_calls = 0;
@@ -233,7 +243,13 @@ void Effects::add_call(const Target& target, const Use& use, Mode mode, Footprin
   const bool may_store =
       use.has(Use::kDecorator | Use::kDiscarded) || is_container_mutator(method) ||
       (!method.empty() && use.has(Use::kHead | Use::kPassesLocal) && !symbol.is(DefKind::kClass));
-  if (may_store && !outside_maker(wiring_, target.id).starts_with("pytest.")) {
+  // `slow = pytest.mark.skipif(...)` keeps nothing of what it decorates.
+  const std::string maker_name = may_store ? outside_maker(wiring_, target.id) : "";
+  const bool is_inert =
+      maker_name.starts_with("pytest.") ||
+      (method.empty() && kind_of_decorator(maker_name) != DecoratorKind::kRegisters &&
+       !maker_name.starts_with("functools.") && !maker_name.starts_with("builtins."));
+  if (may_store && !is_inert) {
     add_write({Target::kSymbol, target.id, without_last_part(target.rest, '.')}, false, 0, out);
   }
   for (const Definition& definition : program_.definitions(target.id)) {
@@ -258,10 +274,10 @@ void Effects::add_call(const Target& target, const Use& use, Mode mode, Footprin
 void Effects::add_write(const Target& target, bool replaces, int aliases, Footprint& out) {
   if (target.kind == Target::kOutside) {
     const std::string_view root = wiring_.resolver.outside_root(target);
-    if (aliases == 0 && (contains(root, ':') || !target.rest.empty())) out.outside_calls = 0;
+    if (aliases == 0 && contains(root, ':')) out.outside_calls = 0;
   }
   if (target.kind == Target::kMissing || target.kind == Target::kModule) {
-    add_anchor(out, wiring_.module(target.id, Aspect::kPresence));
+    add_anchor(out, wiring_.module(target.id, Aspect::kUnlisted));
   }
   if (target.kind != Target::kSymbol) return;
   const Symbol& symbol = program_.symbol(target.id);

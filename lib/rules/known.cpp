@@ -42,12 +42,28 @@ bool is_cache_decorator(std::string_view name) {
          last.find("lazy") != std::string_view::npos || last == "reify" || last == "once";
 }
 
+bool is_compiler(std::string_view decorator) {
+  static const WordSet compilers("numba jax torch tensorflow triton taichi cython warp");
+  return compilers.covers(decorator) || decorator.ends_with("jit");
+}
+
 bool has_no_effect(std::string_view function) {
   static const WordSet harmless(
       "builtins functools typing warnings.warn warnings.warn_explicit logging.debug logging.info "
       "logging.warning logging.error logging.exception time.sleep inspect re operator itertools "
       "heapq bisect pytest.fail pytest.mark pytest.register_assert_rewrite abc");
   return harmless.covers(function);
+}
+
+bool leaves_members_alone(std::string_view function) {
+  static const WordSet modules(
+      "? builtins typing typing_extensions functools itertools operator collections dataclasses "
+      "enum abc contextlib copy pickle warnings inspect weakref heapq bisect random os re json "
+      "pytest unittest mock hypothesis");
+  if (!function.starts_with('.')) return modules.covers(function);
+  const std::string_view method = function.substr(1);
+  return only_reads(method) || is_container_method(method) || method.starts_with("assert") ||
+         method == "setattr" || method == "setitem";
 }
 
 bool only_reads(std::string_view method) {

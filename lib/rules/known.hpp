@@ -26,9 +26,12 @@ BaseKind kind_of_base(std::string_view name);
 
 bool makes_fields(std::string_view decorator);
 bool is_cache_decorator(std::string_view name);
+bool is_compiler(std::string_view decorator);
 
 // Whether a call leaves nothing behind outside its arguments.
 bool has_no_effect(std::string_view function);
+// Whether a function or method (".name") uses no more of its arguments than dunders.
+bool leaves_members_alone(std::string_view function);
 // By a method's own name: whether it only reads its object.
 bool only_reads(std::string_view method);
 

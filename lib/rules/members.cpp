@@ -173,7 +173,7 @@ class Members {
     wiring_.edge({wiring_.extra(key_of(Extra::kAnyInFamily, wiring_.hierarchy.family(id)))},
                  spelled, Rule::kReflection);
     if (program_.has(member, Def::kField)) {
-      wiring_.gate({live}, wiring_.power(Power::kReadsAnnotations), used, Rule::kReflection);
+      wire_field(live, member, traits.has_fields || traits.is_open);
     }
     if (program_.has(member, Def::kSetter)) {
       wiring_.edge({wiring_.power(Power::kSetsAnyAttribute)}, spelled, Rule::kReflection);
@@ -184,6 +184,23 @@ class Members {
                goes_with_class(member, traits) || is_descriptor(member) ||
                (symbol.is(DefKind::kFunction) && is_marked(member))) {
       wiring_.edge({live}, used, Rule::kImplicit);
+    }
+  }
+
+  // What reads a field's annotation may build an object of that type.
+  void wire_field(NodeId live, SymbolId member, bool is_read) {
+    const NodeId read = wiring_.graph.add_nodes(1);
+    wiring_.gate({live}, is_read ? kNoNode : wiring_.power(Power::kReadsAnnotations), read,
+                 Rule::kPart);
+    wiring_.edge({read}, wiring_.by_name(member), Rule::kImplicit);
+    for (const Definition& definition : program_.definitions(member)) {
+      for (const Use& use : definition.uses()) {
+        if (!use.is_reference() || !use.has(Use::kAnnotation)) continue;
+        const std::vector<Target> types = wiring_.hierarchy.meanings(definition, use);
+        wire_targets(wiring_, {read, use.line}, types, 0, Rule::kType);
+        wire_targets(wiring_, {read, use.line}, wiring_.resolver.resolve(definition, use), 0,
+                     Rule::kType);
+      }
     }
   }
 
@@ -208,6 +225,7 @@ class Members {
     const std::uint64_t key = key_of(Extra::kFamilyName, wiring_.hierarchy.family(id), name);
     if (wiring_.find_extra(key) == kNoNode) {
       wiring_.edge({wiring_.name(name)}, wiring_.extra(key), Rule::kPart);
+      wiring_.edge({wiring_.mention(name)}, wiring_.extra(key), Rule::kPart);
     }
     return wiring_.extra(key);
   }

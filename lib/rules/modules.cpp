@@ -45,8 +45,7 @@ class Modules {
                    Rule::kImportEffect);
     // No statement imports it, so a computed import may be what it is there for.
     if (module.has_file() && wiring_.imports.is_orphan(id) && !module.is_test_code &&
-        module.parent != kNone && program_.module(module.parent).has_file() &&
-        base_name(module.path) != "__main__.py") {
+        module.is_in_package && base_name(module.path) != "__main__.py") {
       wiring_.edge({wiring_.power(Power::kImportsAnything)}, at(id, Aspect::kWhole),
                    Rule::kReflection);
     }
@@ -61,6 +60,7 @@ class Modules {
 
   void wire_escaped(ModuleId id) {
     const NodeId escaped = at(id, Aspect::kEscaped);
+    wiring_.edge({escaped}, at(id, Aspect::kUnlisted), Rule::kPart);
     wiring_.edge({escaped}, at(id, Aspect::kPresence), Rule::kPart);
     wiring_.resolver.for_each_binding(id, [&](SymbolId global, Targets targets) {
       const NodeId found = wiring_.graph.add_nodes(1);

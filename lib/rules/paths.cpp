@@ -61,12 +61,14 @@ void wire_source(Wiring& wiring, FileNodes& files, const Mention& mention, FileN
                  bool has_folder) {
   const std::string_view path = files.entries()[id].path;
   const ModuleId module = wiring.program.find_module(path);
-  const bool is_script = !wiring.program.layout().is_package(folder_of(path));
+  const bool is_script = module == kNone || (!wiring.program.module(module).is_in_package &&
+                                             !wiring.program.module(module).is_package);
   const bool is_beside =
       mention.module != kNone && wiring.program.module(mention.module).folder == folder_of(path);
   // Alone, "app.py" is more often a file that a test writes than a module of that name.
   if (!is_script && !has_folder &&
-      !((mention.flags & Use::kPath) != 0 && (is_beside || in_test_code(wiring, mention))))
+      !((mention.flags & Use::kPath) != 0 &&
+        ((is_beside && base_name(path) != "__init__.py") || in_test_code(wiring, mention))))
     return;
   wiring.edge(mention.site, files.node(id, Access::kMaybe), Rule::kSource);
   if (module == kNone || wiring.program.module(module).is_test_file) return;

@@ -1,5 +1,6 @@
 // What each definition uses, and how much of it.
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 #include "facts/vocabulary.hpp"
@@ -48,7 +49,9 @@ void wire_class(Wiring& wiring, Site from, const Target& target, std::uint32_t f
       wiring.edge(from, node(member, as_type ? Level::kShape : Level::kUse), rule);
     if (first.empty() || (member != kNone && (rest.empty() || !as_type))) return;
   }
-  wiring.edge(from, node(target.id, Level::kFull), rule);
+  // Base.metadata, which an outside base provides, may know the subclasses.
+  const bool is_foreign = !first.empty() && wiring.hierarchy.inherited(target.id, first).empty();
+  wiring.edge(from, node(target.id, is_foreign ? Level::kFull : Level::kUse), rule);
   if ((flags & Use::kReflected) != 0)
     wiring.edge(from, node(target.id, Level::kInner), Rule::kReflection);
   if (first.empty()) return;
@@ -98,11 +101,16 @@ class References {
       : wiring_(wiring), program_(wiring.program), files_(files) {}
 
   void wire() {
-    for (SymbolId id = 0; id < program_.symbols().size(); ++id) wire_levels(id);
+    const NameId reduce = program_.find_name("__reduce__");
+    for (SymbolId id = 0; id < program_.symbols().size(); ++id) {
+      wire_levels(id);
+      if (program_.symbol(id).name == reduce) reducing_.insert(program_.symbol(id).module);
+    }
     for (const Definition& definition : program_.definitions()) {
       if (definition.def->kind != DefKind::kDoctest) wire_definition(definition);
     }
-    if (!runs_doctests_ && !wiring_.workspace.pytest().doctest_modules) return;
+    if (!wiring_.is_exercised(Power::kRunsDoctests) && !wiring_.workspace.pytest().doctest_modules)
+      return;
     for (const Definition& definition : program_.definitions()) {
       if (definition.def->kind != DefKind::kDoctest) continue;
       wire_definition(definition);
@@ -143,6 +151,7 @@ class References {
       return use.has(Use::kHead) && use.has(Use::kCalled | Use::kDecorator | Use::kMetaclass);
     });
     if (def.kind == DefKind::kFunction) wire_inspection(definition);
+    is_restorer_ = def.kind == DefKind::kFunction && is_restorer(definition);
     if (def.kind == DefKind::kVariable && calls)
       wiring_.edge({node(id, Level::kShape)}, node(id, Level::kUse), Rule::kPart);
     for (const Use& use : definition.uses()) {
@@ -158,6 +167,25 @@ class References {
       wiring_.edge({wiring_.module(definition.module(), Aspect::kTopLevel), def.line},
                    node(id, Level::kShape), Rule::kAtImport);
     }
+  }
+
+  // A private function that only __reduce__ names. What it looks up in a registry is the object
+  // that was pickled, which the test had already.
+  [[nodiscard]] bool is_restorer(const Definition& function) const {
+    const std::string_view name = program_.name(function.symbol);
+    if (function.def->parent != kNone || !name.starts_with('_')) return false;
+    const auto module = program_.definitions_in(function.module());
+    const auto reduces = [&](const Definition& other) {
+      return program_.name(other.symbol).starts_with("__reduce");
+    };
+    const auto names_it = [&](const Definition& other) {
+      return std::ranges::any_of(other.uses(), [&](const Use& use) {
+        return use.kind == UseKind::kGlobal && other.text(use) == name;
+      });
+    };
+    return reducing_.contains(function.module()) && std::ranges::any_of(module, names_it) &&
+           std::ranges::all_of(
+               module, [&](const Definition& other) { return reduces(other) || !names_it(other); });
   }
 
   // A framework that is given a function builds the types that its annotations name.
@@ -177,7 +205,8 @@ class References {
     const bool is_type = use.is_reference() && use.has(Use::kAnnotation);
     switch (definition.def->kind) {
       case DefKind::kFunction:
-        wire_use(definition, use, node(id, use.has(Use::kHead) ? Level::kShape : Level::kInner));
+        wire_use(definition, use, use.has(Use::kHead) ? node(id, Level::kShape) : wiring_.body(id),
+                 is_restorer_ ? Use::kStored : 0U);
         if (is_type && use.has(Use::kHead))
           wire_use(definition, use, node(id, Level::kFull), 0, Use::kAnnotation);
         return;
@@ -189,8 +218,7 @@ class References {
         }
         return wire_use(definition, use, node(id, Level::kShape));
       case DefKind::kVariable:
-        wire_use(definition, use, node(id, Level::kUse), 0,
-                 definition.def->parent != kNone ? Use::kAnnotation : 0U);
+        wire_use(definition, use, node(id, Level::kUse));
         if (!calls && use.is_reference())
           wire_use(definition, use, node(id, Level::kShape), Use::kWeak);
         return;
@@ -217,6 +245,8 @@ class References {
         return;
       case UseKind::kSelf:
         return wire_self(definition, use, from);
+      case UseKind::kPassed:
+        return wire_passed(wiring_, from, definition.module(), text);
       case UseKind::kAttribute:
         return wiring_.edges_to_names(from, text, Rule::kAttribute);
       case UseKind::kString:
@@ -282,19 +312,21 @@ class References {
 
   void wire_power(const Definition& definition, Power power, Site from) {
     const ModuleId module = definition.module();
-    runs_doctests_ |= power == Power::kRunsDoctests;
+
     if (power == Power::kReadsOwnGlobals || power == Power::kEvaluatesText) {
       const Aspect aspect = power == Power::kReadsOwnGlobals ? Aspect::kWhole : Aspect::kEscaped;
       return wiring_.edge(from, wiring_.module(module, aspect), Rule::kReflection);
     }
     if (power == Power::kUsesOwnFolder) return wire_own_folder(wiring_, files_, from, module);
-    wiring_.edge(from, wiring_.power(power), Rule::kReflection);
+    wiring_.edge(from, wiring_.exercise(power), Rule::kReflection);
   }
 
   Wiring& wiring_;
   const Program& program_;
   FileNodes& files_;
-  bool runs_doctests_ = false;
+  std::set<ModuleId> reducing_;  // those with a __reduce__
+
+  bool is_restorer_ = false;  // the definition being wired
 };
 
 }  // namespace
@@ -328,6 +360,7 @@ void wire_targets(Wiring& wiring, Site from, Targets targets, std::uint32_t flag
         if (target.rest.starts_with("__dict__"))
           wiring.edge(from, wiring.module(target.id, Aspect::kWhole), Rule::kReflection);
         wiring.edges_to_names(from, target.rest, Rule::kAttribute);
+        wiring.edge(from, wiring.module(target.id, Aspect::kUnlisted), Rule::kAttribute);
         [[fallthrough]];
       case Target::kViaModule:
         wiring.edge(from, wiring.module(target.id, Aspect::kPresence), Rule::kImport);
@@ -346,7 +379,7 @@ void wire_references(Wiring& wiring, FileNodes& files) { References(wiring, file
 void wire_bodies(Wiring& wiring) {
   for (SymbolId id = 0; id < wiring.program.symbols().size(); ++id) {
     if (wiring.program.symbol(id).is(DefKind::kFunction)) {
-      wiring.edge({node(id, Level::kUse)}, node(id, Level::kInner), Rule::kPart);
+      wiring.edge({node(id, Level::kUse)}, wiring.body(id), Rule::kPart);
     }
   }
 }

@@ -15,7 +15,17 @@ constexpr int kMaxCallsOfValue = 2;
 class Registries {
  public:
   explicit Registries(Wiring& wiring)
-      : wiring_(wiring), program_(wiring.program), effects_(wiring) {}
+      : wiring_(wiring), program_(wiring.program), effects_(wiring) {
+    std::vector<ModuleId> collected;
+    for (ModuleId id = 0; id < program_.modules().size(); ++id) {
+      const Module& module = program_.module(id);
+      const bool is_visited = base_name(module.path) == "conftest.py" ||
+                              (module.has_file() && wiring.workspace.pytest().doctest_modules);
+      if (module.is_test_file || (is_visited && wiring.workspace.pytest().visits(module.path)))
+        collected.push_back(id);
+    }
+    is_collected_ = wiring.imports.run_by(std::move(collected));
+  }
 
   std::vector<Effect> wire() {
     for (const Definition& definition : program_.definitions()) {
@@ -66,8 +76,8 @@ class Registries {
     const Footprint footprint = effects_.of_statement(definition);
     hang(definition, footprint);
     if (footprint.writes_outside()) add(definition, wiring_.every_test(), Rule::kSharedState);
-    const bool is_placed = std::ranges::any_of(footprint.anchors, [](const auto& anchor) {
-      return anchor.calls != Footprint::kByArgument;
+    const bool is_placed = std::ranges::any_of(footprint.anchors, [&](const auto& anchor) {
+      return anchor.calls != Footprint::kByArgument || footprint.mutates_argument;
     });
     const bool calls = std::ranges::any_of(definition.uses(), [](const Use& use) {
       return use.has(Use::kDiscarded) && use.has(Use::kCalled);
@@ -102,9 +112,12 @@ class Registries {
     // Every test shares the process only if some test imports the module; the suite knows that.
     if (anchor == wiring_.every_test()) return;
     const NodeId whole = Wiring::symbol(id, Level::kFull);
-    wiring_.edge({anchor}, whole, rule);
+    const NodeId condition = is_collected_[definition.module()] || anchor == imported(definition)
+                                 ? kNoNode
+                                 : imported(definition);
+    wiring_.gate({anchor}, condition, whole, rule);
     if (const SymbolId owner = program_.symbol(id).parent; owner != kNone) {
-      wiring_.edge({anchor}, Wiring::symbol(owner, Level::kUse), rule);
+      wiring_.gate({anchor}, condition, Wiring::symbol(owner, Level::kUse), rule);
     }
 
     const auto registry = wiring_.symbol_at(anchor);
@@ -114,34 +127,40 @@ class Registries {
     }
     const bool is_named =
         definition.def->kind == DefKind::kFunction || definition.def->kind == DefKind::kClass;
-    wiring_.edge({Wiring::symbol(*registry, Level::kInner)},
+    wiring_.gate({Wiring::symbol(*registry, Level::kInner)}, condition,
                  is_named ? Wiring::symbol(id, Level::kShape) : whole, rule);
     const NodeId keyed = wiring_.find_extra(key_of(Extra::kKeyed, *registry));
     if (keyed == kNoNode) return;
-    if (is_named && !may_have_other_key(definition)) {
-      wiring_.gate({wiring_.name(program_.symbol(id).name)}, keyed, whole, rule);
-    } else {
-      wiring_.edge({keyed}, whole, rule);
-    }
+    if (is_named && !program_.module(definition.module()).is_test_file)
+      return add_under_keys(definition, keyed);
+    wiring_.edge({keyed}, whole, rule);
   }
 
-  // @register("alias") or @register(name="alias"), where `register` is one that stores.
-  bool may_have_other_key(const Definition& definition) {
+  // Under its own name, and any that the decorator which stores it is given.
+  void add_under_keys(const Definition& definition, NodeId keyed) {
+    const NodeId whole = Wiring::symbol(definition.symbol, Level::kFull);
+    wiring_.gate({wiring_.name(program_.symbol(definition.symbol).name)}, keyed, whole,
+                 Rule::kRegistry);
     const Use* decorator = nullptr;
     for (const Use& use : definition.uses()) {
       if (use.is_reference() && use.has(Use::kDecorator)) decorator = &use;
-      const bool is_key =
-          use.kind == UseKind::kOption || (use.has(Use::kFirst) && use.has(Use::kHead));
-      if (is_key &&
-          (decorator == nullptr || !effects_.of_decorator(definition, *decorator).anchors.empty()))
-        return true;
+      const std::string_view key = registry_key(definition, use);
+      const bool is_computed =
+          use.has(Use::kHead) && use.has(Use::kFirst) && use.kind != UseKind::kString;
+      if (key.empty() && !is_computed) continue;
+      if (use.kind != UseKind::kOption && decorator != nullptr &&
+          effects_.of_decorator(definition, *decorator).anchors.empty())
+        continue;
+      if (is_computed || contains(key, '*')) return wiring_.edge({keyed}, whole, Rule::kRegistry);
+      wiring_.gate({wiring_.name(program_.find_name(key))}, keyed, whole, Rule::kRegistry);
     }
-    return false;
   }
 
   Wiring& wiring_;
   const Program& program_;
   Effects effects_;
+  std::vector<bool>
+      is_collected_;  // by module: collection imports it, so its effects are there for all
   std::vector<Effect> found_;
 };
 

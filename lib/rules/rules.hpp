@@ -39,6 +39,9 @@ void wire_targets(Wiring& wiring, Site from, Targets targets, std::uint32_t flag
 // Calling a function runs its body. Learning replaces this rule.
 void wire_bodies(Wiring& wiring);
 
+// outside_calls.cpp: outside code may use any member of an object that it is given.
+void wire_passed(Wiring& wiring, Site from, ModuleId module, std::string_view text);
+
 // strings.cpp: the names, modules, commands and files that strings spell.
 void wire_string(Wiring& wiring, FileNodes& files, const Mention& mention);
 void wire_pattern(Wiring& wiring, FileNodes& files, const Mention& mention);

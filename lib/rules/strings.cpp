@@ -16,7 +16,9 @@ void wire_found(Wiring& wiring, FileNodes& files, const Mention& mention,
   const Program& program = wiring.program;
   for (const Target& target : targets) {
     if (target.kind != Target::kModule) {
-      wire_targets(wiring, mention.site, {&target, 1}, 0, Rule::kString);
+      // Outside code builds a class that a setting names; mock.patch only replaces one.
+      wire_targets(wiring, mention.site, {&target, 1},
+                   has(mention, Use::kFirst) ? 0U : Use::kReflected, Rule::kString);
       if (target.kind == Target::kViaModule)
         wiring.edge(mention.site, wiring.module(target.id, Aspect::kLazy), Rule::kString);
       continue;
@@ -39,12 +41,12 @@ void wire_found(Wiring& wiring, FileNodes& files, const Mention& mention,
 // One word is a module only in the right setting: most are keys and labels.
 void wire_module_word(Wiring& wiring, FileNodes& files, const Mention& mention) {
   const Program& program = wiring.program;
-  if (program.modules_named(mention.text).at == kNone) return;
+  if (program.modules_named(mention.text).at == kNone || is_dunder(mention.text)) return;
   const Module& own = program.module(mention.module);
   const Def* def = mention.definition != nullptr ? mention.definition->def : nullptr;
   for (const ModuleId id : wiring.resolver.find_modules(mention.module, mention.text)) {
     const Module& module = program.module(id);
-    const bool is_top_level = !program.module(module.parent).has_file();
+    const bool is_top_level = !module.is_in_package;
     const bool is_own = module.is_package && is_within(own.path, module.folder);
     const bool is_listed = def != nullptr && has(mention, Use::kSetting) &&
                            def->has(Def::kContainer) && !has(mention, Use::kArgument);
@@ -69,6 +71,19 @@ void wire_module_word(Wiring& wiring, FileNodes& files, const Mention& mention) 
                   wiring.module(id, Aspect::kWhole), Rule::kString);
     }
   }
+}
+
+// A project's name is a key and a label all over its code, and only now and then its command.
+bool may_be_command(const Program& program, const Mention& mention) {
+  if (mention.definition == nullptr)
+    return contains(mention.text, '-') || mention.text.find("bin/") != std::string_view::npos;
+  const bool spawns = std::ranges::any_of(
+      mention.definition->uses(), [](const Use& use) { return use.is(Power::kStartsProcess); });
+  const bool is_kept = mention.definition->def->kind == DefKind::kVariable;
+  return has(mention, Use::kFirst | Use::kPath)
+             ? spawns || program.module(mention.module).is_test_code
+             : spawns || (is_kept && program.module(mention.module).is_test_code &&
+                          mention.definition->def->has(Def::kConstant));
 }
 
 void wire_fixture_name(Wiring& wiring, const Mention& mention) {
@@ -150,12 +165,15 @@ void wire_string(Wiring& wiring, FileNodes& files, const Mention& mention) {
   wire_path(wiring, files, mention);
   if (const NodeId word = wiring.find_extra(key_of(Extra::kWord, hash64(base_name(text))));
       word != kNoNode) {
-    const bool may_be_command =
-        has(mention, Use::kFirst | Use::kPath) || mention.definition == nullptr;
-    if (may_be_command || contains(text, '.')) wiring.edge(mention.site, word, Rule::kEntryPoint);
+    if (may_be_command(wiring.program, mention) || contains(base_name(text), '.') ||
+        text == "console_scripts")
+      wiring.edge(mention.site, word, Rule::kEntryPoint);
   }
   if (!is_dotted_name(text)) return;
-  if (!has(mention, Use::kInPhrase | Use::kPath | Use::kModuleName)) {
+  if (has(mention, Use::kSearched)) {
+    const NameId name = wiring.program.find_name(text);
+    if (name != kNone) wiring.edge(mention.site, wiring.mention(name), Rule::kString);
+  } else if (!has(mention, Use::kInPhrase | Use::kPath | Use::kModuleName)) {
     wiring.edges_to_names(mention.site, last_part(text, ':'), Rule::kString);
   }
   if (mention.module == kNone) return;

@@ -14,6 +14,7 @@ Wiring::Wiring(Workspace& space, const Program& linked)
   graph.add_nodes(program.symbols().size() * static_cast<std::size_t>(Level::kCount));
   modules_ = graph.add_nodes(program.modules().size() * static_cast<std::size_t>(Aspect::kCount));
   names_ = graph.add_nodes(program.names().size());
+  mentions_ = graph.add_nodes(program.names().size());
   powers_ = graph.add_nodes(static_cast<std::size_t>(Power::kCount));
   every_test_ = graph.add_nodes(2);
   // Address space only: growing by copying would double the peak.
@@ -36,6 +37,10 @@ void Wiring::edges_to_names(Site from, std::string_view dotted, Rule rule) {
   for (auto part = cut(dotted, '.'); !part.first.empty(); part = cut(part.second, '.')) {
     const NameId id = program.find_name(part.first);
     if (id != kNone) edge(from, name(id), rule);
+    // _Vault__digest
+    const auto mangled =
+        part.first.starts_with('_') ? part.first.find("__", 2) : std::string_view::npos;
+    if (mangled < part.first.size() - 2) edges_to_names(from, part.first.substr(mangled), rule);
   }
 }
 

@@ -18,13 +18,14 @@ namespace gk {
 //            function                class                      variable
 //   kShape   its def statement       its header                 its value as a type
 //   kUse     it is called            it has instances           its own value
-//   kFull    outside code has it     it is named, not inherited all that is registered in it
+//   kFull    outside code has it     its subclasses too all that is registered in it
 //   kInner   its body                every member               the keys of what is registered
 enum class Level : std::uint8_t { kShape, kUse, kFull, kInner, kCount };
 
 // What is needed of a module.
 enum class Aspect : std::uint8_t {
-  kPresence,  // that it exists, and the names that it binds at run time
+  kPresence,  // that it exists
+  kUnlisted,  // the names that it binds at run time
   kImported,  // the effects of importing it
   kTopLevel,  // that its top level runs without error; only collection depends on this
   kLazy,      // it is imported while a test runs
@@ -59,10 +60,24 @@ class Wiring {
   }
   // Some object's attribute of this name is used.
   [[nodiscard]] NodeId name(NameId id) const { return names_ + id; }
+  // That, or a string that is only compared, which may vet a name before getattr gets it.
+  [[nodiscard]] NodeId mention(NameId id) const { return mentions_ + id; }
   [[nodiscard]] NodeId power(Power power) const { return powers_ + static_cast<NodeId>(power); }
+  // Notes that some code has the power, and returns its node.
+  NodeId exercise(Power used) {
+    exercised_ |= 1U << static_cast<unsigned>(used);
+    return power(used);
+  }
+  [[nodiscard]] bool is_exercised(Power used) const {
+    return (exercised_ >> static_cast<unsigned>(used) & 1U) != 0;
+  }
   [[nodiscard]] NodeId every_test() const { return every_test_; }
   [[nodiscard]] NodeId doctest_namespace() const { return every_test_ + 1; }
 
+  // Of a function. One that shares its name with a class leaves kInner to the class.
+  [[nodiscard]] NodeId body(SymbolId id) const {
+    return symbol(id, program.symbol(id).is(DefKind::kClass) ? Level::kUse : Level::kInner);
+  }
   // What using a member or global by its name reaches.
   [[nodiscard]] NodeId by_name(SymbolId id) const;
 
@@ -85,9 +100,11 @@ class Wiring {
  private:
   NodeId modules_;
   NodeId names_;
+  NodeId mentions_;
   NodeId powers_;
   NodeId every_test_;
   IdMap extras_;
+  unsigned exercised_ = 0;
 };
 
 // Keys for Wiring::extra.

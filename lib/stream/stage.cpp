@@ -7,6 +7,7 @@
 #include <new>
 
 #include "base/files.hpp"
+#include "base/memory.hpp"
 #include "stream/human.hpp"
 #include "stream/terminal.hpp"
 
@@ -52,6 +53,7 @@ std::vector<std::string_view> shown_records(const Stream& stream) {
 
 int run_main(int argc, char** argv, const Usage& usage,
              const std::function<int(const Options&)>& body) {
+  tune_allocator();
   // Both are met where they arise: a closed pipe ends quietly, and a full cache is left unwritten.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -109,7 +109,8 @@ void Fixtures::provide(ScopeId scope, std::string_view bound, const Provider& pr
     // An imported fixture goes by its new name on some versions of pytest, and its own on others.
     if (name.empty()) name = bound;
     providers_[provider_key(scope, name)].push_back(provider);
-    if (declaration.autouse || contains(name, '*') || is_requested_by_plugins(name))
+    if (declaration.autouse || contains(name, '*') || is_requested_by_plugins(name) ||
+        name.starts_with("tmp_path"))
       add_autouse(scope, name);
 
     // Asked for by a string, it is any fixture of that name that the test can see.
@@ -139,7 +140,7 @@ void Fixtures::add_module(ScopeId scope, ModuleId module) {
     }
   });
   // Fixtures that a statement makes with globals() have no name that we know.
-  wiring_.edge({inside(scope)}, wiring_.module(module, Aspect::kPresence), Rule::kPart);
+  wiring_.edge({inside(scope)}, wiring_.module(module, Aspect::kUnlisted), Rule::kPart);
   if (program_.module(module).is_opaque) {
     wiring_.edge({inside(scope)}, wiring_.power(Power::kRequestsAnyFixture), Rule::kFixture);
   }

@@ -1,5 +1,7 @@
 #include "suite/plugins.hpp"
 
+#include <algorithm>
+
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "base/word_set.hpp"
@@ -89,9 +91,34 @@ void Plugins::wire_hooks(ScopeId scope, ModuleId module) {
   wiring_.resolver.for_each_binding(module, [&](SymbolId binding, Targets targets) {
     const std::string_view name = program_.name(binding);
     if (name == "pytest_plugins" || (!name.starts_with("pytest_") && !is_local_hook(name))) return;
+    if (name.starts_with("collect_ignore")) return wire_ignore_list(scope, module, targets);
     suite_.collects_other_files |= name == "pytest_collect_file";
     wire_hook(is_local_hook(name) ? fixtures_.inside(scope) : wiring_.every_test(), targets);
   });
+}
+
+// What decides the list, but not the files in it: they are named to be left alone.
+void Plugins::wire_ignore_list(ScopeId scope, ModuleId module, Targets list) {
+  const Site inside{fixtures_.inside(scope)};
+  wire_targets(wiring_, inside, list, Use::kWeak, Rule::kHook);
+  for (const Definition& definition : program_.definitions_in(module)) {
+    const auto uses = definition.uses();
+    if (definition.def->kind == DefKind::kVariable ||
+        std::ranges::none_of(uses, [&](const Use& use) {
+          return use.kind == UseKind::kGlobal && definition.text(use).starts_with("collect_ignore");
+        })) {
+      continue;
+    }
+    const bool is_statement = definition.def->kind == DefKind::kStatement;
+    wiring_.edge(inside,
+                 Wiring::symbol(definition.symbol, is_statement ? Level::kShape : Level::kUse),
+                 Rule::kHook);
+    for (const Use& use : uses) {
+      if (!use.is_reference() || definition.text(use).starts_with("collect_ignore")) continue;
+      wire_targets(wiring_, inside, wiring_.resolver.resolve(definition, use),
+                   use.has(Use::kCalled) ? use.flags : Use::kWeak, Rule::kHook);
+    }
+  }
 }
 
 void Plugins::wire_module_hooks(ScopeId scope, ModuleId module) {

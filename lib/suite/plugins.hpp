@@ -29,6 +29,7 @@ class Plugins {
   void add_listed_plugins(ModuleId module);
   void wire_hooks(ScopeId scope, ModuleId module);
   void wire_hook(NodeId from, Targets targets);
+  void wire_ignore_list(ScopeId scope, ModuleId module, Targets list);
   void wire_configuration(FileNodes& files);
   void add_ignored(ModuleId conftest, Folder& folder) const;
 
