@@ -44,6 +44,7 @@ int graph(const Options& options) {
   stream.set_begin(std::move(begin));
   const std::string text = options.has("hubs") ? show_hubs(workspace, query, stream)
                                                : show_imports(workspace, query, stream);
+  workspace.store().flush();  // a closed pipe ends the process at once
   if (query.format.ends_with("json")) {
     write_stream(stream, options);
   } else {
