@@ -12,9 +12,9 @@ LABEL=tests/test_price.py::test_label
 RECEIPT=tests/test_cart.py::test_receipt
 TOTAL=tests/test_cart.py::test_total
 
-changes() { gk-diff --base HEAD "$@" | gk-symbols; }
-impacts() { changes "$@" | gk-closure; }
-whole_stream() { impacts "$@" | gk-fixtures | gk-select; }
+changes() { gk-diff --base HEAD | gk-symbols; }
+impacts() { changes | gk-closure; }
+whole_stream() { impacts | gk-fixtures | gk-select; }
 line_of() { fields "$@" | paste -sd ' ' -; }
 tests_of() { printf '%s\n' "$@" | gk-closure | gk-fixtures | line_of test .node_id; }
 assert_selects() { assert_equal "$(selection --base HEAD)" "$*"; }

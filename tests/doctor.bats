@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # gerenuk doctor: each problem is found, and comes with its fix.
-# shellcheck disable=SC2154,SC2016
+# shellcheck disable=SC2154,SC2016,SC2030,SC2031
 
 load helpers
 
