@@ -199,7 +199,8 @@ linters: $(TIDIED) $(VENVS)/main/ready
 	@shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
 	$(TOOLS)/ruff check $(RUFF_FLAGS)
 	$(TOOLS)/ruff format --check $(RUFF_FLAGS)
-	$(TOOLS)/mypy --strict --cache-dir $(BUILD)/mypy lib/plugin tests/bench scripts/wheel_hook.py
+	$(TOOLS)/mypy --strict --cache-dir $(BUILD)/mypy lib/plugin lib/doctor tests/bench \
+	  scripts/wheel_hook.py
 	@mandoc -Tlint -Wwarning man/*.[157]
 
 # The object stands for the headers that its source includes.
