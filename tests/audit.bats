@@ -15,7 +15,9 @@ findings() {
   gerenuk audit --format json "$@" </dev/null | summarise
 }
 
-summarise() { jq -r '[.findings[] | "\(.rule) \(.symbol)"] | join(", ")'; }
+summarise() {
+  jq -r '[.findings[] | "\(.rule) \(.symbol)"] | if . == [] then "none" else join(", ") end'
+}
 
 left_dead() { gk-diff --base HEAD | gk-symbols | gk-audit --format json | summarise; }
 
@@ -152,7 +154,24 @@ def show(item: Injected):
 
 show(None)
 END
-  assert_equal "$(findings)" ''
+  assert_equal "$(findings)" none
+}
+
+@test "a setter is no use of its property, and an abstract method goes before its overrides" {
+  write app/core.py <<'END'
+import abc
+class Shape(abc.ABC):
+    @abc.abstractmethod
+    def area(self): pass
+class Square(Shape):
+    def area(self): pass
+    @property
+    def side(self): pass
+    @side.setter
+    def side(self, value): pass
+print(Square())
+END
+  assert_equal "$(findings)" 'unused app.core:Shape.area, unused app.core:Square.side'
 }
 
 @test "dunders are skipped, and private names unless asked for" {
@@ -186,6 +205,21 @@ END
   assert_equal "$(findings --public | sed 's/ app\.[a-z]*:/ /g')" "unused listed, \
 unused documented, unused spare, unreachable Base, unreachable Response, unused Client, \
 unused described, unused bare, unused brought"
+}
+
+@test "a package exports what it imports on demand" {
+  write app/__init__.py '__all__ = ["Client"]' 'def __getattr__(name): pass'
+  write app/core.py 'class Client:' '    def get(self): pass' 'def spare(): pass'
+  write app/stubbed/__init__.py 'import lazy_loader' 'lazy_loader.attach_stub(__name__, __file__)'
+  write app/stubbed/__init__.pyi 'from .filters import blur'
+  write app/stubbed/filters.py 'def blur(): pass'
+  assert_equal "$(findings)" 'unused app.core:spare'
+}
+
+@test "an object that is passed to outside code may have any method called" {
+  write app/core.py 'from xml.etree.ElementTree import XMLParser' 'class Target:' \
+    '    def start(self, tag, attributes): pass' 'XMLParser(target=Target())'
+  assert_equal "$(findings)" none
 }
 
 @test "an import is no use, unless it is marked as a re-export" {
@@ -410,7 +444,7 @@ END
   write tests/test_core.py 'import pytest' 'from app import core' '@pytest.fixture' \
     'def db(): pass' 'def test_db(db): pass' 'def test_it(): core.tested()'
   git init -q && commit
-  assert_equal "$(left_dead)" ''
+  assert_equal "$(left_dead)" none
   write main.py 'from app import core' 'core.stays()' 'def added(): pass'
   write deploy.yml 'handler: none'
   replace tests/test_core.py 'def test_db(db): pass' ''

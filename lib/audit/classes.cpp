@@ -41,6 +41,20 @@ bool gives_self_away(const Liveness& graph, const Instances& instances, const De
   });
 }
 
+// Without it the class could not be instantiated.
+bool implements_abstract(const Liveness& graph, SymbolId id, SymbolId member) {
+  for (const SymbolId declared : graph.wiring.hierarchy.inherited(id, graph.program.name(member))) {
+    for (const Definition& definition : graph.program.definitions(declared)) {
+      if (declared != member &&
+          decorators_of(graph.wiring, definition).any([](std::string_view name) {
+            return name.starts_with("abc.");
+          }))
+        return true;
+    }
+  }
+  return false;
+}
+
 void use_member(Liveness& graph, const Instances& instances, SymbolId id, SymbolId member) {
   const Symbol& symbol = graph.program.symbol(member);
   const std::string_view name = graph.program.name(member);
@@ -52,7 +66,8 @@ void use_member(Liveness& graph, const Instances& instances, SymbolId id, Symbol
   if (is_duck_typed(name) || name.starts_with("pytest_")) graph.edge({at_large}, spelled);
   const bool is_audited = symbol.is_only(DefKind::kFunction) || symbol.is_only(DefKind::kClass);
   const bool is_sunder = name.size() > 2 && is_private(name) && name.ends_with('_');
-  if (!is_audited || is_sunder) graph.edge({live}, Liveness::symbol(member));
+  if (!is_audited || is_sunder || implements_abstract(graph, id, member))
+    graph.edge({live}, Liveness::symbol(member));
   for (const Definition& definition : graph.program.definitions(member)) {
     if (gives_self_away(graph, instances, definition)) graph.edge({live}, at_large);
   }

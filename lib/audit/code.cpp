@@ -47,7 +47,7 @@ class Code {
     }
     for (const SymbolId global : program_.globals(id)) {
       if (!program_.symbol(global).is_bound_by_name()) continue;
-      for (const Target& target : graph_.meanings(resolver_.resolve_binding(global), id)) {
+      for (const Target& target : resolver_.resolve_binding(global)) {
         const NodeId name = graph_.attribute(program_.symbol(global).name);
         if (target.kind == Target::kModule) {
           graph_.gate({name}, handled, graph_.module(target.id, Part::kHandled));
@@ -92,7 +92,7 @@ class Code {
   // Nothing reaches the binding, but a finding lists it, as it must go too.
   void use_import(const Definition& definition) {
     const Use& use = definition.uses().front();
-    for (const Target& target : graph_.meanings(resolver_.resolve(definition, use), module_)) {
+    for (const Target& target : resolver_.resolve(definition, use)) {
       if (target.kind != Target::kSymbol) continue;
       graph_.edge({Liveness::symbol(definition.symbol), use.line}, Liveness::symbol(target.id),
                   Rule::kImport);
@@ -220,6 +220,8 @@ class Code {
       if (sibling.id != kNone && sibling.id != definition.symbol) {
         use_targets({&sibling, 1}, use.flags, from, rule);
       }
+      // @size.setter
+      if (sibling.id != kNone && resolver_.lookup(module_, root).empty()) return;
     }
     const bool stays = (use.has(Use::kBase) && definition.def->kind == DefKind::kClass) ||
                        (use.has(Use::kCalled) && claims_.confines(text));
@@ -227,7 +229,7 @@ class Code {
   }
 
   void use_targets(Targets targets, std::uint32_t flags, Site from, Rule rule, bool stays = false) {
-    for (const Target& target : graph_.meanings(targets, module_)) {
+    for (const Target& target : targets) {
       if (target.kind == Target::kSymbol) {
         use_symbol(target, flags, from, rule, stays);
       } else if (target.kind == Target::kModule) {

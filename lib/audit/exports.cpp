@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "audit/uses.hpp"
+#include "base/text.hpp"
 #include "facts/names.hpp"
 
 namespace gk {
@@ -37,7 +38,10 @@ class Exports {
         add_binding(global, is_listed);
       }
     }
-    if (program_.module(id).is_package) add_public(id);
+    if (program_.module(id).is_package) {
+      add_public(id);
+      add_lazy_names(id);
+    }
     if (!is_front && !graph_.is_listed(program_.module(id).self).has_value()) return;
     for (const ModuleId source : resolver_.starred(id)) add_public(source);
   }
@@ -54,10 +58,25 @@ class Exports {
     }
   }
 
+  // A package may only spell what it offers, and import that on demand.
+  void add_lazy_names(ModuleId id) {
+    for (const Definition& definition : program_.definitions_in(id)) {
+      if (definition.def->kind != DefKind::kVariable || definition.def->parent != kNone) continue;
+      for (const Use& use : definition.uses()) {
+        const NameId name =
+            use.kind == UseKind::kString ? program_.find_name(definition.text(use)) : kNone;
+        if (name == kNone || !resolver_.lookup(id, definition.text(use)).empty()) continue;
+        for (const SymbolId global : program_.globals_named(name)) {
+          const Module& home = program_.module(program_.symbol(global).module);
+          if (is_within(home.path, program_.module(id).folder)) is_exported_[global] = true;
+        }
+      }
+    }
+  }
+
   // A module is imported for its effects as often as for its names, unless it is listed.
   void add_binding(SymbolId binding, bool with_modules) {
-    for (const Target& target :
-         graph_.meanings(resolver_.resolve_binding(binding), program_.symbol(binding).module)) {
+    for (const Target& target : resolver_.resolve_binding(binding)) {
       if (target.kind == Target::kSymbol) is_exported_[target.id] = true;
       if (target.kind == Target::kModule && with_modules) add_public(target.id);
     }

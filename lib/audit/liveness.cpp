@@ -48,10 +48,6 @@ Liveness::Liveness(Wiring& selection) : wiring(selection), program(selection.pro
   }
   for (const Module& each : program.modules()) is_test_code_.push_back(is_test_path(each.path));
   read_lists();
-  is_starred_.resize(program.modules().size());
-  for (ModuleId id = 0; id < program.modules().size(); ++id) {
-    for (const ModuleId source : wiring.resolver.starred(id)) is_starred_[source] = true;
-  }
 }
 
 // The folders above the root say nothing about the project in it.
@@ -83,19 +79,6 @@ std::optional<bool> Liveness::is_listed(SymbolId id) const {
   const ModuleId owner = program.symbol(id).module;
   if (listed_.find(hash64(program.name(id), owner)) != IdMap::kAbsent) return true;
   return has_list_[owner] ? std::optional(false) : std::nullopt;
-}
-
-Targets Liveness::meanings(Targets targets, ModuleId from) const {
-  const auto is_symbol = [](const Target& target) { return target.kind == Target::kSymbol; };
-  const auto is_held_back = [&](const Target& target) {
-    if (!is_symbol(target)) return false;
-    const ModuleId home = program.symbol(target.id).module;
-    return home != from && is_starred_[home] && is_listed(target.id) == false;
-  };
-  if (targets.size() < 2 || std::ranges::none_of(targets, is_held_back)) return targets;
-  std::vector<Target>& kept = narrowed_.emplace_back(targets.begin(), targets.end());
-  std::erase_if(kept, is_held_back);
-  return std::ranges::any_of(kept, is_symbol) ? kept : targets;
 }
 
 NodeId Liveness::add_member_name(SymbolId owner, NameId name) {

@@ -4,7 +4,6 @@
 // entry points count together, but a use must come close to naming its symbol.
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <vector>
 
@@ -78,8 +77,6 @@ class Liveness : public ReferenceSource {
   [[nodiscard]] bool is_class(SymbolId id) const { return program.symbol(id).is(DefKind::kClass); }
   // Whether the symbol's module has an `__all__` that lists it; nothing if it has none to read.
   [[nodiscard]] std::optional<bool> is_listed(SymbolId id) const;
-  // The resolver lets a star bring every name. This drops a twin that `__all__` holds back.
-  [[nodiscard]] Targets meanings(Targets targets, ModuleId from) const;
 
   // The two below see the graph as it was when this was last called.
   void settle();
@@ -99,9 +96,7 @@ class Liveness : public ReferenceSource {
   std::vector<std::string_view> test_folders_;
   std::vector<bool> is_test_code_;
   std::vector<bool> has_list_;  // by module
-  std::vector<bool> is_starred_;
   IdMap listed_;
-  mutable std::deque<std::vector<Target>> narrowed_;
   std::vector<bool> in_production_;
   std::vector<bool> in_use_;
 };

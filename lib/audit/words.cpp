@@ -38,9 +38,9 @@ void use_named_symbol(Liveness& graph, Site from, const Target& target, Voice vo
     graph.hand_over(from, target.id, Rule::kString);
 }
 
-bool use_path(Liveness& graph, Site from, ModuleId module, Targets targets, Voice voice) {
+bool use_path(Liveness& graph, Site from, Targets targets, Voice voice) {
   bool is_found = false;
-  for (const Target& target : graph.meanings(targets, module)) {
+  for (const Target& target : targets) {
     if (target.kind == Target::kSymbol) use_named_symbol(graph, from, target, voice);
     if (target.kind == Target::kModule) use_named_module(graph, from, target.id, voice);
     is_found |= target.kind == Target::kSymbol || target.kind == Target::kModule;
@@ -66,6 +66,7 @@ std::optional<Voice> voice_of(const Liveness& graph, std::string_view path) {
   const std::string_view name = base_name(path);
   const std::string_view extension = contains(name, '.') ? last_part(name, '.') : "";
   const auto folders = split(folder_of(path), '/');
+  if (name == "__init__.pyi") return Voice::kManual;  // a lazy loader reads it
   if (inert.has(extension)) return std::nullopt;
   if (graph.is_test_path(path)) return Voice::kTests;
   if (contains(folders, "templates") || !prose.has(extension)) return Voice::kProduction;
@@ -93,7 +94,7 @@ void use_file(Liveness& graph, std::string_view path, const Facts& facts, Voice 
     } else if (is_python(path)) {
       use_namesakes(graph, from, text);
     } else if (use.kind == UseKind::kImported) {
-      use_path(graph, from, 0, graph.wiring.resolver.resolve_import(0, text), voice);
+      use_path(graph, from, graph.wiring.resolver.resolve_import(0, text), voice);
     }
   }
 }
@@ -156,7 +157,7 @@ void use_named_module(Liveness& graph, Site from, ModuleId module, Voice voice) 
 void use_words(Liveness& graph, Site from, ModuleId module, std::string_view text, Voice voice) {
   for_each_run(text, is_path_part, [&](std::string_view run) {
     if (!is_identifier(run) && is_dotted_name(run) &&
-        use_path(graph, from, module, graph.wiring.resolver.resolve_text(module, run), voice)) {
+        use_path(graph, from, graph.wiring.resolver.resolve_text(module, run), voice)) {
       return;
     }
     for_each_run(run, is_name_part,
