@@ -10,6 +10,7 @@
 #include "facts/builder.hpp"
 #include "facts/literals.hpp"
 #include "facts/names.hpp"
+#include "facts/runs.hpp"
 #include "facts/scopes.hpp"
 
 namespace gk {
@@ -56,12 +57,8 @@ class Reader {
     out_.add_def(DefKind::kStatement, "");
     out_.current().line = tree_.line(name);
     out_.current().column = name.start - tree_.source().line_starts[tree_.line(name) - 1];
-    const std::string_view text = tree_.text(whole);
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      const std::size_t from = at;
-      while (at < text.size() && is_name_part(text[at])) ++at;
-      if (at > from) ++words_[text.substr(from, at - from)];
-    }
+    for_each_run(tree_.text(whole), is_name_part,
+                 [&](std::string_view word, std::size_t) { ++words_[word]; });
   }
 
   [[nodiscard]] std::string maker_of(const Node* value) const {

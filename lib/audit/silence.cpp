@@ -1,8 +1,8 @@
 #include "audit/silence.hpp"
 
+#include "base/line_ends.hpp"
 #include "base/text.hpp"
 #include "facts/names.hpp"
-#include "base/line_ends.hpp"
 
 namespace gk {
 namespace {

@@ -7,6 +7,7 @@
 #include "base/word_set.hpp"
 #include "facts/extract.hpp"
 #include "facts/names.hpp"
+#include "facts/runs.hpp"
 #include "sources/facts_cache.hpp"
 
 namespace gk {
@@ -124,15 +125,6 @@ void use_texts(Liveness& graph, bool with_documentation) {
   }
 }
 
-template <class Visit>
-void for_each_run(std::string_view text, bool (*is_part)(char), const Visit& visit) {
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::size_t start = at;
-    while (at < text.size() && is_part(text[at])) ++at;
-    if (at > start) visit(text.substr(start, at - start));
-  }
-}
-
 bool is_path_part(char c) { return is_name_part(c) || c == '.' || c == ':'; }
 
 }  // namespace
@@ -155,13 +147,13 @@ void use_named_module(Liveness& graph, Site from, ModuleId module, Voice voice) 
 }
 
 void use_words(Liveness& graph, Site from, ModuleId module, std::string_view text, Voice voice) {
-  for_each_run(text, is_path_part, [&](std::string_view run) {
+  for_each_run(text, is_path_part, [&](std::string_view run, std::size_t) {
     if (!is_identifier(run) && is_dotted_name(run) &&
         use_path(graph, from, graph.wiring.resolver.resolve_text(module, run), voice)) {
       return;
     }
     for_each_run(run, is_name_part,
-                 [&](std::string_view word) { use_word(graph, from, word, voice); });
+                 [&](std::string_view word, std::size_t) { use_word(graph, from, word, voice); });
   });
 }
 
@@ -198,7 +190,7 @@ void use_pattern(Liveness& graph, Site from, std::string_view pattern, std::uint
 }
 
 void use_namesakes(Liveness& graph, Site from, std::string_view dotted) {
-  for_each_run(dotted, is_name_part, [&](std::string_view word) {
+  for_each_run(dotted, is_name_part, [&](std::string_view word, std::size_t) {
     const NameId name = graph.program.find_name(word);
     if (name == kNone) return;
     graph.edge(from, graph.attribute(name), Rule::kAttribute);

@@ -5,26 +5,16 @@
 
 #include "base/text.hpp"
 #include "facts/names.hpp"
+#include "facts/runs.hpp"
 #include "facts/vocabulary.hpp"
 
 namespace gk {
 namespace {
 
-constexpr std::size_t kMaxWordBytes = 200;
-
 std::string_view trimmed(std::string_view text, std::string_view junk = " \t") {
   const auto start = text.find_first_not_of(junk);
   if (start == std::string_view::npos) return {};
   return text.substr(start, text.find_last_not_of(junk) - start + 1);
-}
-
-template <class IsPart, class Visit>
-void for_each_run(std::string_view text, const IsPart& is_part, const Visit& visit) {
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::size_t start = at;
-    while (at < text.size() && is_part(text[at])) ++at;
-    if (at > start && at - start <= kMaxWordBytes) visit(text.substr(start, at - start), start);
-  }
 }
 
 bool is_dotted_part(char c) { return is_name_part(c) || c == '.'; }

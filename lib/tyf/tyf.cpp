@@ -3,10 +3,10 @@
 #include <charconv>
 #include <unordered_map>
 
+#include "base/line_ends.hpp"
 #include "base/paths.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
-#include "facts/source.hpp"
 #include "stream/json.hpp"
 
 namespace gk {
