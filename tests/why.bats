@@ -141,6 +141,18 @@ END
   assert_equal "$(why unused)" 'shop.price:unused is reached by 0 of 5 tests'
 }
 
+@test "a function's tests are those that an edit to its body selects, even in a registry" {
+  write shop/tools.py 'TOOLS = {}' 'def tool(f):' '    TOOLS[f.__name__] = f' '    return f' \
+    '@tool' 'def saw(): return 1'
+  write tests/test_tools.py 'from shop.tools import TOOLS, saw' 'def test_call(): saw()' \
+    'def test_listed(): assert "saw" in TOOLS'
+  commit
+  assert_equal "$(fates saw)" test_call=reaches
+  assert_contains "$(gerenuk graph --hubs shop.tools)" '14.3%  shop.tools:saw'
+  replace shop/tools.py 'return 1' 'return 2'
+  assert_equal "$(selection --base HEAD)" 'selected tests/test_tools.py::test_call'
+}
+
 @test "an unknown name gets the nearest one, and an ambiguous name its meanings" {
   refused "did you mean 'test_coupon'?" why test_cuopon
   refused "did you mean 'test_coupon'?" why tests/test_cart.py::test_copon

@@ -34,7 +34,11 @@ Tally count_tests(const Analysis& analysis) {
     const std::lock_guard lock(mutex);
     for (std::size_t i = 0; i < block.nodes.size(); ++i) {
       const auto id = analysis.wiring.symbol_at(block.nodes[i]);
-      if (!id || block.nodes[i] != Wiring::symbol(*id, Level::kShape)) continue;
+      if (!id) continue;
+      // The usual change to a function is one to its body.
+      const Level level =
+          program.symbol(*id).is_only(DefKind::kFunction) ? Level::kInner : Level::kShape;
+      if (block.nodes[i] != Wiring::symbol(*id, level)) continue;
       tally.by_symbol[*id] += count(block.bits[i]);
       modules[program.symbol(*id).module] |= block.bits[i];
     }

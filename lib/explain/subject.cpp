@@ -121,7 +121,10 @@ class Finder {
     }
     Subject tests = tests_where([&](const TestCase& test) { return test.symbol == id; });
     if (!tests.tests.empty()) return tests;
+    // A registry may make every test depend on a function's header; those that can call it matter.
+    const bool is_function = program_.symbol(id).is_only(DefKind::kFunction);
     return {.symbol = record::Change{.symbol = program_.full_name(id),
+                                     .part = is_function ? "body" : "",
                                      .file = analysis_.record_path(module),
                                      .line = program_.line(id)}};
   }
