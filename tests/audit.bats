@@ -200,6 +200,8 @@ END
   write app/starred.py 'def brought(): pass'
   write app/manual.py 'def described():' '    """In the manual."""' 'def bare(): pass'
   write docs/api.rst '.. autofunction:: documented' '.. automodule:: app.manual'
+  write docs/conf.py 'import app'
+  echo 'testpaths = ["docs"]' >>pyproject.toml
   write NOTES.md 'Remove spare and bare.'
   assert_equal "$(findings)" 'unused app.core:spare, unused app.manual:bare'
   assert_equal "$(findings --public | sed 's/ app\.[a-z]*:/ /g')" "unused listed, \
@@ -232,6 +234,12 @@ unused described, unused bare, unused brought"
   assert_equal "${lines[0]}" \
     'app/core.py:1: warn: unused: function forgotten (only imported, at app/other.py:1)'
   assert_equal "${#lines[@]}" 2
+}
+
+@test "a star import from a package with no __init__.py uses nothing" {
+  write app/plain/core.py 'def forgotten(): pass'
+  write app/other.py 'from app.plain import *'
+  assert_equal "$(findings)" 'unused app.plain.core:forgotten'
 }
 
 @test "what outside code calls is used" {

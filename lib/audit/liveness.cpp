@@ -76,6 +76,7 @@ void Liveness::read_lists() {
 }
 
 std::optional<bool> Liveness::is_listed(SymbolId id) const {
+  if (id == kNone) return std::nullopt;  // the `self` of a package with no __init__.py
   const ModuleId owner = program.symbol(id).module;
   if (listed_.find(hash64(program.name(id), owner)) != IdMap::kAbsent) return true;
   return has_list_[owner] ? std::optional(false) : std::nullopt;
