@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "change/file_kinds.hpp"
 #include "reach/flow.hpp"
+#include "sources/facts_cache.hpp"
 
 namespace gk {
 namespace {
@@ -50,13 +51,15 @@ Liveness::Liveness(Wiring& selection) : wiring(selection), program(selection.pro
   read_lists();
 }
 
-// The folders above the root say nothing about the project in it.
+// The folders above the root say nothing about the project in it. `testpaths` may name the manual,
+// for its doctests.
 bool Liveness::is_test_path(std::string_view path) const {
   const std::string own = path_within(wiring.workspace.root(), path).value_or(std::string(path));
   return wiring.workspace.pytest().is_test_file_name(path) || base_name(path) == "conftest.py" ||
          base_name(path) == "tests.py" || !test_folder_of(own).empty() ||
-         std::ranges::any_of(test_folders_,
-                             [&](std::string_view folder) { return is_within(path, folder); });
+         (is_python(path) && std::ranges::any_of(test_folders_, [&](std::string_view folder) {
+            return is_within(path, folder);
+          }));
 }
 
 void Liveness::read_lists() {

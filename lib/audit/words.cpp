@@ -69,9 +69,10 @@ std::optional<Voice> voice_of(const Liveness& graph, std::string_view path) {
   const auto folders = split(folder_of(path), '/');
   if (name == "__init__.pyi") return Voice::kManual;  // a lazy loader reads it
   if (inert.has(extension)) return std::nullopt;
+  const bool is_prose = prose.has(extension) && !contains(folders, "templates");
+  if (is_prose && (contains(folders, "docs") || contains(folders, "doc"))) return Voice::kManual;
   if (graph.is_test_path(path)) return Voice::kTests;
-  if (contains(folders, "templates") || !prose.has(extension)) return Voice::kProduction;
-  if (contains(folders, "docs") || contains(folders, "doc")) return Voice::kManual;
+  if (!is_prose) return Voice::kProduction;
   return name.starts_with("README") ? std::optional(Voice::kReadme) : std::nullopt;
 }
 
