@@ -218,6 +218,13 @@ unused described, unused bare, unused brought"
   assert_equal "$(findings)" 'unused app.core:spare'
 }
 
+@test "a decorator that fills __all__ exports" {
+  write app/core.py 'def export(function):' '    names = vars(module_of(function))' \
+    '    names["__all__"] = [function.__name__]' '    return function' \
+    '@export' 'def offered(): pass' 'def spare(): pass'
+  assert_equal "$(findings)" 'unused app.core:spare'
+}
+
 @test "an object that is passed to outside code may have any method called" {
   write app/core.py 'from xml.etree.ElementTree import XMLParser' 'class Target:' \
     '    def start(self, tag, attributes): pass' 'XMLParser(target=Target())'

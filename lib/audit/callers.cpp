@@ -71,6 +71,9 @@ class Callers {
     if (graph_.is_class(id) && is_found_by_base(id)) graph_.keep(id, Life::kProduction);
     if (!definition.def->has(Def::kEvaluates)) return;
     const Decorators decorators = decorators_of(graph_.wiring, definition);
+    if (decorators.has_own && is_exported_by_decorator(definition)) {
+      graph_.edge(outside_, Liveness::symbol(id, Facet::kExposed));
+    }
     const Footprint footprint =
         decorators.has_own ? effects_.of_decorators(definition) : Footprint{};
     if (!footprint.anchors.empty() || footprint.calls_argument)
@@ -78,6 +81,22 @@ class Callers {
     if (footprint.only_wraps() && !is_marked(definition, decorators)) return;
     if (owner == kNone) return graph_.keep(id, Life::kProduction);
     graph_.edge({Liveness::symbol(owner)}, Liveness::symbol(id));
+  }
+
+  // An `@export` that adds the name to the `__all__` of whichever module uses it.
+  [[nodiscard]] bool is_exported_by_decorator(const Definition& definition) const {
+    for (const Use& use : definition.uses()) {
+      if (!use.is_reference() || !use.has(Use::kDecorator)) continue;
+      for (const Target& target : hierarchy_.meanings(definition, use)) {
+        if (target.kind != Target::kSymbol) continue;
+        const Definition& decorator = *program_.definitions(target.id);
+        if (std::ranges::any_of(decorator.uses(), [&](const Use& inner) {
+              return inner.kind != UseKind::kPower && decorator.text(inner) == "__all__";
+            }))
+          return true;
+      }
+    }
+    return false;
   }
 
   // @router.get("/"), @get_app().route("/")
