@@ -14,6 +14,7 @@ struct Summary {
   std::string qualname;
   const Def* first = nullptr;
   std::uint64_t head = 0;
+  std::uint64_t signature = 0;
   std::uint64_t body = 0;
   std::uint64_t doc = 0;
   std::uint64_t last_head = 0;
@@ -37,6 +38,7 @@ struct Outline {
       const bool is_repeat = def.kind == DefKind::kImport && def.head == symbol.last_head;
       if (!is_repeat) symbol.head = mix(mix(symbol.head, def.head), static_cast<int>(def.kind));
       symbol.last_head = def.head;
+      symbol.signature = mix(symbol.signature, def.signature);
       symbol.body = mix(symbol.body, def.body);
       symbol.doc = mix(symbol.doc, def.doc);
       has_star |= def.kind == DefKind::kStar;
@@ -176,7 +178,11 @@ std::vector<Difference> compare(const Facts& before_facts, const Facts& after_fa
       continue;
     }
     if (moved || (is_import && now.body != old->body)) add(now, "moved", "");
-    if (!is_import && now.body != old->body) add(now, "modified", "body");
+    if (now.signature != old->signature) {
+      add(now, "modified", "signature");
+    } else if (!is_import && now.body != old->body) {
+      add(now, "modified", "body");
+    }
     if (now.doc != old->doc) add(now, "modified", "docstring");
   }
   for (const Summary& old : before.symbols) {

@@ -232,9 +232,7 @@ class Splitter {
     const Node& body = *node.child(Field::kBody);
     const bool is_class = node.is(Syntax::kClass);
     const std::string qualified = concat(context.prefix, tree_.text(name));
-    // Making a generator of a function changes it for callers that never enter it.
-    const std::uint64_t head =
-        mix(fingerprint(tree_, whole, &body), !is_class && is_generator(body) ? 1 : 0);
+    const std::uint64_t head = fingerprint(tree_, whole, is_class ? &body : &node);
     Def& def = add(is_class ? DefKind::kClass : DefKind::kFunction, tree_.text(name), whole, name,
                    head, context);
     const std::uint32_t index = &def - &out_.def(0);
@@ -246,6 +244,8 @@ class Splitter {
       documented_block(body, index, qualified, {index, qualified + ".", kNone, 0, where});
       return;
     }
+    // Making a generator of a function changes it for callers that never enter it.
+    def.signature = mix(fingerprint(tree_, node, &body), is_generator(body) ? 1 : 0);
     def.body = fingerprint(tree_, body, docstring_of(tree_, body));
     def.flags |= shape_of_function(tree_, whole, node, postponed_annotations_);
     const std::string_view decorators = tree_.text({.start = whole.start, .end = node.start});

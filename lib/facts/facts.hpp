@@ -42,8 +42,9 @@ struct Def {
     kSetter = 1U << 15U,
   };
 
-  std::uint64_t head = 0;  // fingerprint of what the statement evaluates, and of its guards
-  std::uint64_t body = 0;  // fingerprint of what runs when a function is called
+  std::uint64_t head = 0;       // fingerprint of what the statement evaluates, and of its guards
+  std::uint64_t signature = 0;  // of a function's parameters, which only its callers depend on
+  std::uint64_t body = 0;       // fingerprint of what runs when a function is called
   std::uint64_t doc = 0;
   std::uint32_t name = 0;
   std::uint32_t parent = kNone;  // the enclosing class

@@ -233,7 +233,7 @@ void UseWalker::add_text(const Text& text, const Node& node, std::uint32_t flags
     const bool is_plain = text.exact && !contains(text.value, '*');
     add(is_plain ? UseKind::kString : UseKind::kPattern, text.value, own, node);
   }
-  if (text.value.find_first_of(" \n{") != std::string::npos) {
+  if (text.value.find_first_of(" \n{(") != std::string::npos) {
     scan_phrase(out_, text.value, flags & kPlace, tree_.line(node));
   }
 }

@@ -115,6 +115,13 @@ void scan_phrase(FactsBuilder& out, std::string_view text, std::uint32_t flags,
     if (field.starts_with('%')) scan_words(out, field, flags, line);
     open = close;
   }
+  // A fragment of generated code: "self._cache.reset(".
+  if (contains(text, '(')) {
+    for_each_run(text, is_name_part, [&](std::string_view name, std::size_t at) {
+      if (at > 1 && text[at - 1] == '.' && text[at - 2] != ' ')
+        out.add_use(UseKind::kAttribute, name, flags, line);
+    });
+  }
   // "python -m pkg tools/run.py"
   if (text.size() > kMaxWordBytes || contains(text, '\n')) return;
   std::string_view previous;

@@ -297,8 +297,9 @@ void UseWalker::call(const Node& node, std::uint32_t flags) {
       own = keyword == "match" || keyword == "reason" || keyword == "help" ? Use::kLabel : 0U;
       if (keyword.ends_with("_folder") || keyword.ends_with("dir")) own = Use::kPath;
     }
-    walk(value, plain | own |
-                    (position == 0 && function != "get" && function != "pop" ? Use::kFirst : 0U));
+    const bool is_first = position == 0 && !value.is(Syntax::kKeywordArgument) &&
+                          function != "get" && function != "pop";
+    walk(value, plain | own | (is_first ? Use::kFirst : 0U));
     passed(node, value.is(Syntax::kKeywordArgument) ? *value.nth(1) : value, flags);
     ++position;
   }

@@ -38,7 +38,7 @@ class Planter {
         if (std::ranges::count(analysis_.effects, id, &Effect::registrant) != 0)
           from(Wiring::symbol(id, Level::kShape));
       } else {
-        plant_symbol(id, change.status);
+        plant_symbol(id, change.status, change.part == "signature" ? Level::kUse : Level::kShape);
       }
       if (program_.symbol(id).is(DefKind::kImport) || program_.symbol(id).is(DefKind::kStar)) {
         imports_.push_back({id, target_, change.status == "moved"});
@@ -119,9 +119,9 @@ class Planter {
     });
   }
 
-  void plant_symbol(SymbolId id, const std::string& status) {
+  void plant_symbol(SymbolId id, const std::string& status, Level level) {
     const Symbol& symbol = program_.symbol(id);
-    from(Wiring::symbol(id, Level::kShape));
+    from(Wiring::symbol(id, level));
     // A bare record asks who uses the symbol, and says nothing of an edit.
     if (status.empty() && !symbol.is(DefKind::kModule)) return;
     if (symbol.is(DefKind::kModule)) {

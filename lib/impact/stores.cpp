@@ -1,6 +1,7 @@
 #include "impact/stores.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/text.hpp"
@@ -31,10 +32,11 @@ class Stores {
         seen_with_(program_.symbols().size(), kNone) {}
 
   void wire() {
+    find_cached_by_call();
     for (std::uint32_t index = 0; index < symbols_.size(); ++index) {
       const SymbolId id = symbols_[index];
       if (id == kNone || witnesses_[index].empty()) continue;
-      const bool is_skipped = is_cached(id) || writes_global(id);
+      const bool is_skipped = cached_by_call_.contains(id) || is_cached(id) || writes_global(id);
       if (!is_skipped && !is_memo(id)) continue;
       // A cache that hits is never entered; a hand-written memo always is.
       const NodeId reached = Wiring::symbol(id, is_skipped ? Level::kUse : Level::kInner);
@@ -55,17 +57,49 @@ class Stores {
            wiring_.workspace.pytest().is_test_function_name(program_.name(id));
   }
 
+  // `rate = functools.cache(parse)`, or a cache around a nested function.
+  void find_cached_by_call() {
+    for (const Definition& definition : program_.definitions()) {
+      if (std::ranges::none_of(definition.uses(), [&](const Use& use) {
+            return use.is_reference() && use.has(Use::kCalled) && !use.has(Use::kDecorator) &&
+                   is_cache(definition, use);
+          })) {
+        continue;
+      }
+      cached_by_call_.insert(definition.symbol);
+      for (const Use& use : definition.uses()) {
+        if (use.kind == UseKind::kSelf && !use.has(Use::kCalled)) {
+          for (const SymbolId id : wiring_.hierarchy.inherited(
+                   program_.symbol(definition.symbol).parent, definition.text(use)))
+            cached_by_call_.insert(id);
+        }
+        if (!use.is_reference() || !use.has(Use::kArgument)) continue;
+        for (const Target& target : wiring_.hierarchy.meanings(definition, use)) {
+          if (target.kind == Target::kSymbol) cached_by_call_.insert(target.id);
+        }
+      }
+    }
+  }
+
+  bool is_cache(const Definition& definition, const Use& use) {
+    if (!use.has(Use::kHead)) {
+      const std::string_view name = last_part(definition.text(use), '.');
+      return name == "lru_cache" || name == "cache" || name == "cached" || name.starts_with("memo");
+    }
+    return is_cache_decorator(definition.text(use)) ||
+           std::ranges::any_of(
+               wiring_.hierarchy.meanings(definition, use), [&](const Target& target) {
+                 if (target.kind == Target::kOutside)
+                   return is_cache_decorator(wiring_.resolver.outside_name(target));
+                 return target.kind == Target::kSymbol && decorator_stores(target.id);
+               });
+  }
+
   bool is_cached(SymbolId id) {
     for (const Definition& definition : program_.definitions(id)) {
       for (const Use& use : definition.uses()) {
-        if (!use.is_reference() || !use.has(Use::kDecorator)) continue;
-        if (is_cache_decorator(definition.text(use))) return true;
-        for (const Target& target : wiring_.hierarchy.meanings(definition, use)) {
-          if (target.kind == Target::kOutside &&
-              is_cache_decorator(wiring_.resolver.outside_name(target)))
-            return true;
-          if (target.kind == Target::kSymbol && decorator_stores(target.id)) return true;
-        }
+        if (use.is_reference() && use.has(Use::kDecorator) && is_cache(definition, use))
+          return true;
       }
     }
     return false;
@@ -150,6 +184,7 @@ class Stores {
     }
   }
 
+  std::set<SymbolId> cached_by_call_;
   Wiring& wiring_;
   const Program& program_;
   const std::vector<SymbolId>& symbols_;

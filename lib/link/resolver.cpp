@@ -1,6 +1,7 @@
 #include "link/resolver.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/text.hpp"
@@ -277,7 +278,10 @@ bool Resolver::gets_names_of(ModuleId module, ModuleId source) {
 // Only a literal __all__, which every version of the file has and nothing else touches.
 bool Resolver::read_exports(ModuleId module) {
   const SymbolId all = program_.find_global(module, program_.find_name("__all__"));
-  if (all == kNone || program_.module(module).is_edited || program_.has(all, Def::kEvaluates))
+  if (all == kNone || program_.has(all, Def::kEvaluates)) return false;
+  std::set<const Unit*> versions;
+  for (const Definition& definition : program_.definitions(all)) versions.insert(definition.unit);
+  if (versions.size() != program_.module(module).end_unit - program_.module(module).first_unit)
     return false;
   for (const Definition& definition : program_.definitions_in(module)) {
     for (const Use& use : definition.uses()) {

@@ -179,7 +179,10 @@ void Effects::add_use(const Definition& definition, const Use& use, Mode mode, F
       program_.find_member(owner, program_.find_name(cut(definition.text(use), '.').first)) !=
           kNone;
   if (use.has(Use::kMutated) && !is_sibling) {
-    for (const Target& target : direct) add_write(target, use.has(Use::kAssigned), 0, out);
+    for (const Target& target : direct) {
+      if (!use.has(Use::kCalled) || may_return_shared(target))
+        add_write(target, use.has(Use::kAssigned), 0, out);
+    }
   }
   if (!may_run) return;
   for (const Target& target : wiring_.hierarchy.meanings(definition, use)) {
@@ -238,7 +241,9 @@ void Effects::add_call(const Target& target, const Use& use, Mode mode, Footprin
     for (const SymbolId member : wiring_.hierarchy.inherited(target.id, target.rest))
       add_callee(member, mode, out);
   }
-  if (only_reads(method) || program_.has(target.id, Def::kConstant)) return;
+  // @router.get("/") is no read.
+  const bool is_applied = use.has(Use::kDecorator) || (use.has(Use::kDiscarded) && method == "get");
+  if ((only_reads(method) && !is_applied) || program_.has(target.id, Def::kConstant)) return;
   // A method of an object that the project keeps, or the object itself as a decorator.
   const bool may_store =
       use.has(Use::kDecorator | Use::kDiscarded) || is_container_mutator(method) ||
@@ -269,6 +274,25 @@ void Effects::add_call(const Target& target, const Use& use, Mode mode, Footprin
       }
     }
   }
+}
+
+// Changing what a call returns matters only if that is not a new object.
+bool Effects::may_return_shared(const Target& target) const {
+  if (target.kind != Target::kSymbol || !target.rest.empty()) return true;
+  for (const Definition& definition : program_.definitions(target.id)) {
+    if (definition.def->kind != DefKind::kFunction) continue;
+    if (decorators_of(wiring_, definition).any(is_cache_decorator)) return true;
+    for (const Use& use : definition.uses()) {
+      if (!use.is_reference() || use.has(Use::kHead)) continue;
+      for (const Target& used : wiring_.resolver.resolve(definition, use)) {
+        if (used.kind == Target::kSymbol && program_.symbol(used.id).is(DefKind::kVariable) &&
+            !program_.has(used.id, Def::kConstant))
+          return true;
+        if (used.kind == Target::kSymbol && use.has(Use::kAssigned)) return true;
+      }
+    }
+  }
+  return false;
 }
 
 void Effects::add_write(const Target& target, bool replaces, int aliases, Footprint& out) {

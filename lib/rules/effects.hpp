@@ -53,6 +53,7 @@ class Effects {
   void add_use(const Definition& definition, const Use& use, Mode mode, Footprint& out);
   void add_own_attribute(const Definition& definition, const Use& use, Mode mode, Footprint& out);
   void add_call(const Target& target, const Use& use, Mode mode, Footprint& out);
+  [[nodiscard]] bool may_return_shared(const Target& target) const;
   void add_write(const Target& target, bool replaces, int aliases, Footprint& out);
   void add_arguments(const Definition& definition, Footprint& out);
 

@@ -205,7 +205,10 @@ class References {
     const bool is_type = use.is_reference() && use.has(Use::kAnnotation);
     switch (definition.def->kind) {
       case DefKind::kFunction:
-        wire_use(definition, use, use.has(Use::kHead) ? node(id, Level::kShape) : wiring_.body(id),
+        wire_use(definition, use,
+                 use.has(Use::kHead)
+                     ? node(id, use.line < definition.def->line ? Level::kShape : Level::kUse)
+                     : wiring_.body(id),
                  is_restorer_ ? Use::kStored : 0U);
         if (is_type && use.has(Use::kHead))
           wire_use(definition, use, node(id, Level::kFull), 0, Use::kAnnotation);

@@ -170,7 +170,11 @@ void wire_string(Wiring& wiring, FileNodes& files, const Mention& mention) {
       wiring.edge(mention.site, word, Rule::kEntryPoint);
   }
   if (!is_dotted_name(text)) return;
-  if (has(mention, Use::kSearched)) {
+  // The key that a function is registered under is no use of that key.
+  const bool is_label =
+      mention.definition != nullptr && mention.definition->def->kind == DefKind::kFunction &&
+      has(mention, Use::kHead) && !wiring.program.module(mention.module).is_test_code;
+  if (has(mention, Use::kSearched) || (is_label && is_identifier(text))) {
     const NameId name = wiring.program.find_name(text);
     if (name != kNone) wiring.edge(mention.site, wiring.mention(name), Rule::kString);
   } else if (!has(mention, Use::kInPhrase | Use::kPath | Use::kModuleName)) {

@@ -78,7 +78,7 @@ struct Change {
   std::string symbol;  // for kind "data", the path
   std::string kind;    // function, method, class, variable, import, statement, module or data
   std::string status;  // "added", "modified", "deleted" or "moved"
-  std::string part;    // of a modified symbol: "body", "docstring", or "" for any
+  std::string part;    // of a modified symbol: "body", "signature", "docstring", or "" for any
   std::string file;
   std::uint32_t line = 0;
 
