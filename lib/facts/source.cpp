@@ -85,7 +85,8 @@ class Lexer {
       check(indent);
       const std::size_t start = at_;
       code(/*in_field=*/false);
-      expects_block_ = text_[text_.find_last_not_of(" \t\f", at_ - 1)] == ':';
+      const std::size_t last = text_.find_last_not_of(" \t\f", at_ - 1);
+      expects_block_ = last != std::string::npos && text_[last] == ':';
       separate_type_defaults(start);
     }
     ++at_;
