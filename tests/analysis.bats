@@ -323,6 +323,8 @@ larger than 8 MiB|"x = [" + "1," * 5_000_000 + "]"
 200 nested brackets|"x = " + "[" * 100_000 + "]" * 100_000
 100 levels|"".join(" " * i + "if x:\n" for i in range(600)) + " " * 600 + "'a'"
 NUL bytes|"\0\1" * 500_000
+nested too deeply|"x = a" + "+a" * 100_000
+more than 400 MiB|"x = [" + "1," * 4_000_000 + "]"
 END
 }
 

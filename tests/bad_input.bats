@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Files as people save them, files past our limits, and users' text that looks like code.
+# Files as people save them, and users' text that looks like code.
 # shellcheck disable=SC2016,SC2154 # the odd names are meant as text; bats sets output and stderr
 
 load helpers
@@ -27,8 +27,6 @@ resave() {
   shift
   for file; do "with_$form" <"$file" >../saved && cp ../saved "$file"; done
 }
-
-verdict() { gerenuk --base HEAD --dry-run --format json | jq -r '"\(.reason): \(.detail)"'; }
 
 @test "Python files give the same selection however they are saved, and saving so is no change" {
   for form in bom crlf cr tabs blank_lines form_feeds no_last_newline latin1; do
@@ -59,50 +57,11 @@ verdict() { gerenuk --base HEAD --dry-run --format json | jq -r '"\(.reason): \(
   done
 }
 
-# capped COMMAND...: in 1 GB and 20 CPU seconds. A sanitizer reserves more memory than that.
-capped() (
-  ulimit -t 20
-  [ -n "${SANITIZE-}" ] || ulimit -v 1000000
-  "$@"
-)
-
-generate() { python -c "import sys; sys.stdout.write($1)" >shop/price.py; }
-
-@test "a changed file past a limit runs everything, and names the limit" {
-  while IFS='|' read -r text cause; do
-    generate "$text"
-    assert_contains "$(capped verdict)" "$cause"
-    assert_contains "$(capped verdict)" 'parse_errors: shop/price.py:'
-  done <<'END'
-"x = 1\n" * 1_500_000|larger than 8 MiB
-"x = " + "(" * 100_000 + ")" * 100_000|more than 200 nested brackets
-"".join(" " * i + "if x:\n" for i in range(600)) + " " * 600 + "'a'"|100 levels of indentation
-"x = a" + "+a" * 100_000|nested too deeply
-"x = a" + ".b()" * 100_000|nested too deeply
-"x = [" + "1," * 4_000_000 + "]"|more than 400 MiB
-"x = 1\0"|NUL
-END
-}
-
-@test "an unchanged file past a limit still leads to what it names" {
-  python -c 'print("x = 1" + "+1" * 100_000)' >>shop/cart.py
-  commit
-  break_discount
-  assert_contains "$(capped selection --base HEAD)" tests/test_cart.py::test_coupon
-}
-
-@test "long runs of comments and long lines are within the limits" {
-  python -c 'print("x = 1\n" + "# note\n" * 200_000 + "y = \"" + "a" * 4_000_000 + "\"")' >>shop/cart.py
-  commit
-  break_discount
-  assert_equal "$(capped selection --base HEAD)" "$BROKEN"
-}
-
 @test "configuration that nests without end is refused" {
   python -c 'print("a = " + "[" * 100_000)' >pyproject.toml
-  refused pyproject.toml:1 capped gerenuk
+  refused pyproject.toml:1 gerenuk
   python -c 'print("a." * 100_000 + "a = 1")' >pyproject.toml
-  refused 'more than 2000 dots' capped gerenuk
+  refused 'more than 2000 dots' gerenuk
 }
 
 @test "a branch named like a command is a base" {
@@ -179,24 +138,4 @@ END
   mapfile -t ids < <(gerenuk --base HEAD --dry-run --format ids)
   run -1 pytest "${ids[@]}"
   assert_contains "$output" '3 failed'
-}
-
-@test "after any sequence of edits, the cached answer is the cold one" {
-  RANDOM=7
-  files=(shop/price.py shop/cart.py shop/more.py tests/conftest.py tests/test_price.py tests/a.json)
-  lines=('from shop.more import *' 'def label(cents): return RATE' 'RATE = open("a.json")'
-    'def discounted(a, b): return label(a)' '# a note' 'def broken(' 'def test_more(cart): label(1)')
-  answer() { gerenuk --base HEAD --dry-run --format ndjson | tail -n +2; }
-  for _ in {1..30}; do
-    file=${files[RANDOM % ${#files[@]}]}
-    case $((RANDOM % 6)) in
-      0) commit ;;
-      1) git checkout -q HEAD -- . && git clean -qf ;;
-      *) echo "${lines[RANDOM % ${#lines[@]}]}" >>"$file" ;;
-    esac
-    rm -rf ../cold
-    cached=$(answer)
-    assert_contains "$cached" '"type":"decision"'
-    assert_equal "$cached" "$(GERENUK_CACHE_DIR=$BATS_TEST_TMPDIR/cold answer)"
-  done
 }

@@ -127,7 +127,10 @@ TSNode parse(std::string& text) {
   TSParseOptions options{};
   options.progress_callback = [](TSParseState*) { return ParseArena::exhausted(); };
   const TSTree* tree = ts_parser_parse_with_options(parser, nullptr, input, options);
-  if (tree == nullptr) throw Unreadable{"takes more than 400 MiB to parse", 1};
+  if (tree == nullptr) {
+    ts_parser_reset(parser);  // the scanner's state lies outside the arena
+    throw Unreadable{"takes more than 400 MiB to parse", 1};
+  }
   return ts_tree_root_node(tree);
 }
 
