@@ -100,22 +100,11 @@ class Callers {
   }
 
   // @router.get("/"), @get_app().route("/")
-  [[nodiscard]] bool is_decorated_by_object(const Definition& definition) const {
-    return std::ranges::any_of(definition.uses(), [&](const Use& use) {
-      if (use.kind == UseKind::kAttribute) return use.has(Use::kHead);
-      return use.is_reference() && use.has(Use::kDecorator) &&
-             !is_ignored_decorator(graph_.wiring, definition.text(use)) &&
-             std::ranges::any_of(hierarchy_.meanings(definition, use), [](const Target& target) {
-               return target.kind == Target::kSymbol && !target.rest.empty();
-             });
-    });
-  }
-
   [[nodiscard]] bool is_marked(const Definition& definition, const Decorators& decorators) const {
     const DecoratorKind harmless =
         definition.def->kind == DefKind::kClass ? DecoratorKind::kInspects : DecoratorKind::kPlain;
     return decorators.kind > harmless ||
-           (decorators.has_own && is_decorated_by_object(definition)) ||
+           (decorators.has_own && is_decorated_by_object(graph_.wiring, definition)) ||
            decorators.any([](std::string_view name) {
              return name.starts_with("pytest") || name.ends_with(".override");
            });

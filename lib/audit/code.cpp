@@ -211,17 +211,10 @@ class Code {
   void use_reference(const Definition& definition, const Use& use, Site from) {
     const std::string_view text = definition.text(use);
     const Rule rule = use.has(Use::kAnnotation) ? Rule::kType : Rule::kName;
-    const SymbolId owner = program_.symbol(definition.symbol).parent;
-    if (owner != kNone && use.kind == UseKind::kGlobal &&
-        (use.has(Use::kHead) || definition.def->kind != DefKind::kFunction)) {
-      const auto [root, rest] = cut(text, '.');
-      const Target sibling{Target::kSymbol, program_.find_member(owner, program_.find_name(root)),
-                           rest};
-      if (sibling.id != kNone && sibling.id != definition.symbol) {
-        use_targets({&sibling, 1}, use.flags, from, rule);
-      }
+    if (const auto sibling = resolver_.resolve_sibling(definition, use)) {
+      if (sibling->id != definition.symbol) use_targets({&*sibling, 1}, use.flags, from, rule);
       // @size.setter
-      if (sibling.id != kNone && resolver_.lookup(module_, root).empty()) return;
+      if (resolver_.lookup(module_, cut(text, '.').first).empty()) return;
     }
     const bool stays = (use.has(Use::kBase) && definition.def->kind == DefKind::kClass) ||
                        (use.has(Use::kCalled) && claims_.confines(text));

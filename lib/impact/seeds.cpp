@@ -98,25 +98,13 @@ class Planter {
     // Outside code makes help texts and schemas of them.
     for (const Definition& definition : program_.definitions(id)) {
       if (decorators_of(wiring_, definition).kind != DecoratorKind::kPlain ||
-          is_decorated_by_object(definition)) {
+          is_decorated_by_object(wiring_, definition)) {
         from(owner, Rule::kDocstring);
       }
     }
     if (symbol.is(DefKind::kModule) || program_.module(symbol.module).is_test_file) return;
     from(Wiring::symbol(id, symbol.is(DefKind::kClass) ? Level::kInner : Level::kFull),
          Rule::kDocstring);
-  }
-
-  // @app.get("/"), @cli.command()
-  bool is_decorated_by_object(const Definition& definition) {
-    return std::ranges::any_of(definition.uses(), [&](const Use& use) {
-      return use.is_reference() && use.has(Use::kDecorator) &&
-             !is_ignored_decorator(wiring_, definition.text(use)) &&
-             std::ranges::any_of(wiring_.hierarchy.meanings(definition, use),
-                                 [](const Target& target) {
-                                   return target.kind == Target::kSymbol && !target.rest.empty();
-                                 });
-    });
   }
 
   void plant_symbol(SymbolId id, const std::string& status, Level level) {

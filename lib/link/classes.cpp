@@ -46,14 +46,10 @@ std::vector<Target> Hierarchy::meanings(const Definition& definition, const Use&
   std::vector<Target> found;
   const Targets direct = resolver_.resolve(definition, use);
   std::vector<Target> targets(direct.begin(), direct.end());
-  if (const SymbolId owner = program_.symbol(definition.symbol).parent;
-      owner != kNone && use.kind == UseKind::kGlobal && use.has(Use::kHead)) {
-    const auto [root, rest] = cut(definition.text(use), '.');
-    const SymbolId sibling = program_.find_member(owner, program_.find_name(root));
-    if (sibling != kNone && sibling != definition.symbol) {
-      std::erase_if(targets, [](const Target& target) { return target.kind != Target::kSymbol; });
-      targets.push_back({Target::kSymbol, sibling, rest});
-    }
+  if (const auto sibling = resolver_.resolve_sibling(definition, use);
+      sibling && sibling->id != definition.symbol) {
+    std::erase_if(targets, [](const Target& target) { return target.kind != Target::kSymbol; });
+    targets.push_back(*sibling);
   }
   for (Target target : targets) {
     if (target.kind >= Target::kMissing) continue;

@@ -3,11 +3,13 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/text.hpp"
 #include "link/program.hpp"
 
 namespace gk {
@@ -39,6 +41,9 @@ class Resolver {
 
   // Of a kGlobal or kImported use.
   Targets resolve(const Definition& definition, const Use& use);
+  // In a class body, a name may also be an earlier member: `size = length`.
+  [[nodiscard]] std::optional<Target> resolve_sibling(const Definition& definition,
+                                                      const Use& use) const;
   // Of a name or a dotted chain in a module's global scope.
   Targets resolve_global(ModuleId module, std::string_view dotted);
   // Of "pkg.mod.name" or "pkg.mod:name" in a string.
@@ -93,6 +98,13 @@ class Resolver {
     std::vector<ModuleId> modules;
     std::vector<ModuleId> watched;  // those of them, and the owner, whose stars may change
   };
+
+  static void add(std::vector<Target>& out, const Target& target) {
+    if (!contains(out, target)) out.push_back(target);
+  }
+  static std::uint64_t pair_key(std::uint32_t first, std::uint32_t second) {
+    return mix(0, (std::uint64_t{first} << 32U) | second);
+  }
 
   [[nodiscard]] std::vector<ModuleId> top_level(ModuleId from, std::string_view name) const;
   void add_submodules(ModuleId package, std::string_view name, std::vector<ModuleId>& out) const;

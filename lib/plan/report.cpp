@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/phrases.hpp"
 #include "base/text.hpp"
 
 namespace gk {
@@ -36,10 +37,6 @@ struct Report {
     field("env", self.launch.env);
   }
 };
-
-std::string counted(std::size_t number, std::string_view noun) {
-  return concat(std::to_string(number), " ", noun, number == 1 ? "" : "s");
-}
 
 std::string headline(const record::Begin& begin, const Selection& selection) {
   const record::Counts& counts = selection.decision.counts;

@@ -111,6 +111,23 @@ std::optional<Flow> Search::cut(std::size_t roots, std::span<const NodeId> targe
   return Flow(graph_, edges);
 }
 
+// Neighbouring roots reach much the same, so one block of groups rules most of them out.
+void Search::sift(std::span<const NodeId> roots, std::span<const NodeId> targets,
+                  std::vector<std::size_t>& indexes) const {
+  const std::size_t size = (indexes.size() + Bits::kSize - 1) / Bits::kSize;
+  std::vector<std::vector<NodeId>> groups((indexes.size() + size - 1) / size);
+  for (std::size_t i = 0; i < indexes.size(); ++i) groups[i / size].push_back(roots[indexes[i]]);
+  Bits hits;
+  flow().spread_groups(groups, [&](const Block& block) {
+    for (const NodeId target : targets) hits |= block.at(target);
+  });
+  std::vector<std::size_t> kept;
+  for (std::size_t i = 0; i < indexes.size(); ++i) {
+    if (hits.test(i / size)) kept.push_back(indexes[i]);
+  }
+  indexes = std::move(kept);
+}
+
 std::vector<Path> Search::paths(std::span<const NodeId> roots,
                                 std::span<const NodeId> targets) const {
   std::vector<EdgeId> next(graph_.nodes, kNoEdge);
@@ -137,6 +154,7 @@ std::vector<Path> Search::paths(std::span<const NodeId> roots,
     });
     std::erase_if(open_indexes, [&](std::size_t i) { return !possible[roots[i]]; });
   }
+  if (open_indexes.size() > 2 * Bits::kSize) sift(roots, targets, open_indexes);
   if (open_indexes.empty()) return paths;
 
   std::vector<NodeId> open;

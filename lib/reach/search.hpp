@@ -41,6 +41,8 @@ class Search {
   template <class Follow>
   void walk_back(std::span<const NodeId> targets, std::vector<bool>& seen,
                  const Follow& follow) const;
+  void sift(std::span<const NodeId> roots, std::span<const NodeId> targets,
+            std::vector<std::size_t>& indexes) const;
   [[nodiscard]] std::optional<Flow> cut(std::size_t roots, std::span<const NodeId> targets) const;
 
   const Graph& graph_;

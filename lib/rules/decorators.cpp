@@ -17,6 +17,18 @@ bool is_ignored_decorator(const Wiring& wiring, std::string_view spelling) {
                              [&](const std::string& glob) { return glob_match(glob, spelling); });
 }
 
+bool is_decorated_by_object(const Wiring& wiring, const Definition& definition) {
+  return std::ranges::any_of(definition.uses(), [&](const Use& use) {
+    if (use.kind == UseKind::kAttribute) return use.has(Use::kHead);
+    return use.is_reference() && use.has(Use::kDecorator) &&
+           !is_ignored_decorator(wiring, definition.text(use)) &&
+           std::ranges::any_of(wiring.hierarchy.meanings(definition, use),
+                               [](const Target& target) {
+                                 return target.kind == Target::kSymbol && !target.rest.empty();
+                               });
+  });
+}
+
 std::string outside_maker(const Wiring& wiring, SymbolId variable) {
   for (const Definition& definition : wiring.program.definitions(variable)) {
     if (definition.def->kind != DefKind::kVariable) continue;

@@ -20,6 +20,9 @@ struct Decorators {
 
 Decorators decorators_of(const Wiring& wiring, const Definition& definition);
 
+// @app.get("/"), @cli.command()
+bool is_decorated_by_object(const Wiring& wiring, const Definition& definition);
+
 // Whether a decorator is `@x.setter`, or one that the settings call harmless.
 bool is_ignored_decorator(const Wiring& wiring, std::string_view spelling);
 

@@ -172,13 +172,8 @@ void Effects::add_use(const Definition& definition, const Use& use, Mode mode, F
                        (mode == Mode::kMakeDecorator && !use.has(Use::kWeak | Use::kAnnotation));
   if (!use.is_reference() || (!may_run && !use.has(Use::kMutated))) return;
   const Targets direct = wiring_.resolver.resolve(definition, use);
-  const SymbolId owner = program_.symbol(definition.symbol).parent;
   // A class body that fills its own attribute goes with the class.
-  const bool is_sibling =
-      owner != kNone && use.has(Use::kHead) &&
-      program_.find_member(owner, program_.find_name(cut(definition.text(use), '.').first)) !=
-          kNone;
-  if (use.has(Use::kMutated) && !is_sibling) {
+  if (use.has(Use::kMutated) && !wiring_.resolver.resolve_sibling(definition, use)) {
     for (const Target& target : direct) {
       if (!use.has(Use::kCalled) || may_return_shared(target))
         add_write(target, use.has(Use::kAssigned), 0, out);

@@ -32,6 +32,15 @@ bool in_test_code(const Wiring& wiring, const Mention& mention) {
   return mention.module != kNone && wiring.program.module(mention.module).is_test_code;
 }
 
+// Such as one that builds the documentation. Tests seldom run it, and it may name folders of prose
+// that take longer to read than the project does to link.
+bool is_loose_script(const Wiring& wiring, ModuleId id) {
+  if (id == kNone) return false;
+  const Module& module = wiring.program.module(id);
+  return !module.is_in_package && !module.is_test_code && is_incidental(module.path) &&
+         wiring.imports.is_orphan(id);
+}
+
 void wire_folder(Wiring& wiring, FileNodes& files, const Mention& mention, FileNodes::Id id,
                  bool is_path) {
   const std::string_view path = files.entries()[id].path;
@@ -44,8 +53,9 @@ void wire_folder(Wiring& wiring, FileNodes& files, const Mention& mention, FileN
   // business in the tests' folders.
   const bool is_foreign =
       !in_test_code(wiring, mention) && !test_folder_of(concat(path, "/")).empty();
-  const bool is_vague =
-      is_foreign || (mention.definition == nullptr) || wiring.program.layout().is_import_root(path);
+  const bool is_vague = is_foreign || is_loose_script(wiring, mention.module) ||
+                        (mention.definition == nullptr) ||
+                        wiring.program.layout().is_import_root(path);
   wiring.edge(mention.site, files.use(id, is_vague ? Access::kMaybe : Access::kNamed), Rule::kFile);
   const NodeId modules = files.modules_below(id);
   if (modules == kNoNode || is_foreign || mention.definition == nullptr) return;
@@ -133,7 +143,8 @@ void wire_glob(Wiring& wiring, FileNodes& files, const Mention& mention) {
   const std::string_view near = folder.empty() ? neighbourhood(wiring, mention.module) : "";
   const bool is_python_glob = extension == "py";
   if (is_python_glob && folder.empty() && !in_test_code(wiring, mention)) return;
-  const std::uint64_t key = key_of(Extra::kGlob, hash64(glob), hash64(near));
+  const bool is_loose = is_loose_script(wiring, mention.module);
+  const std::uint64_t key = key_of(Extra::kGlob, hash64(glob), hash64(near, is_loose ? 1 : 0));
   const bool is_new = wiring.find_extra(key) == kNoNode;
   const NodeId matches = wiring.extra(key);
   wiring.gate(mention.site,
@@ -151,7 +162,8 @@ void wire_glob(Wiring& wiring, FileNodes& files, const Mention& mention) {
     } else {
       wiring.edge(
           {matches},
-          files.use(id, is_within(path, near) && !is_python_glob ? Access::kNamed : Access::kMaybe),
+          files.use(id, is_within(path, near) && !is_python_glob && !is_loose ? Access::kNamed
+                                                                              : Access::kMaybe),
           Rule::kFile);
     }
   }

@@ -34,10 +34,13 @@ NodeId member_name(const Wiring& wiring, SymbolId owner, std::string_view name);
 
 // references.cpp: what each definition uses.
 void wire_references(Wiring& wiring, FileNodes& files);
-// To what a name resolved to. `flags` are those of its use.
-void wire_targets(Wiring& wiring, Site from, Targets targets, std::uint32_t flags, Rule rule);
+
 // Calling a function runs its body. Learning replaces this rule.
 void wire_bodies(Wiring& wiring);
+
+// targets.cpp: to what a name resolved to. `flags` are those of its use.
+inline constexpr std::uint32_t kAsType = Use::kWeak | Use::kAnnotation;
+void wire_targets(Wiring& wiring, Site from, Targets targets, std::uint32_t flags, Rule rule);
 
 // outside_calls.cpp: outside code may use any member of an object that it is given.
 void wire_passed(Wiring& wiring, Site from, ModuleId module, std::string_view text);

@@ -44,14 +44,4 @@ void Wiring::edges_to_names(Site from, std::string_view dotted, Rule rule) {
   }
 }
 
-std::optional<SymbolId> Wiring::symbol_at(NodeId node) const {
-  if (node >= modules_) return std::nullopt;
-  return node / static_cast<NodeId>(Level::kCount);
-}
-
-std::optional<ModuleId> Wiring::module_at(NodeId node) const {
-  if (node < modules_ || node >= names_) return std::nullopt;
-  return (node - modules_) / static_cast<NodeId>(Aspect::kCount);
-}
-
 }  // namespace gk

@@ -94,8 +94,15 @@ class Wiring {
   // To the name of each part of "a.b.c" that some symbol has.
   void edges_to_names(Site from, std::string_view dotted, Rule rule);
 
-  [[nodiscard]] std::optional<SymbolId> symbol_at(NodeId node) const;
-  [[nodiscard]] std::optional<ModuleId> module_at(NodeId node) const;
+  [[nodiscard]] std::optional<SymbolId> symbol_at(NodeId node) const {
+    if (node >= modules_) return std::nullopt;
+    return node / static_cast<NodeId>(Level::kCount);
+  }
+
+  [[nodiscard]] std::optional<ModuleId> module_at(NodeId node) const {
+    if (node < modules_ || node >= names_) return std::nullopt;
+    return (node - modules_) / static_cast<NodeId>(Aspect::kCount);
+  }
 
  private:
   NodeId modules_;
