@@ -87,7 +87,7 @@ assert_runs_all() {
   replace shop/price.py 'def label(cents)' 'def tag(cents)'
   replace shop/cart.py 'def total(self)' 'def total(self, tax=0)'
   assert_equal "$(changes | fields change '"\(.symbol) \(.kind) \(.status) \(.part):\(.line)"')" \
-    'shop.cart:Cart.total method modified :11
+    'shop.cart:Cart.total method modified signature:11
 shop.price:discounted function modified body:1
 shop.price:tag function added :5
 shop.price:label function deleted :5'

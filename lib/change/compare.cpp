@@ -109,9 +109,13 @@ std::vector<bool> reordered(Outline& before, const Outline& after, bool (*counts
 // A symbol's position is the set of statements before it that both versions run.
 void set_positions(Outline& own, Outline& other) {
   std::uint64_t passed = 0;
+  std::uint64_t bound = 0;  // in a cycle, an import sees only the names before it
   for (const auto& [index, def] : own.sequence) {
     Summary& symbol = own.symbols[index];
-    if (def == symbol.first) symbol.position = passed;
+    const bool is_import = def->kind == DefKind::kImport;
+    if (def == symbol.first) symbol.position = is_import ? bound : passed;
+    if (!is_import && def == symbol.first && other.find(symbol.qualname) != nullptr)
+      bound += hash64(symbol.qualname);
     const bool runs = keeps_order(*def) && def->has(Def::kEvaluates);
     if (runs && def == symbol.first && other.find(symbol.qualname) != nullptr) {
       passed += hash64(symbol.qualname);

@@ -24,6 +24,15 @@ struct Context {
   std::uint32_t flags = 0;
 };
 
+bool has_invalid_escape(std::string_view literal) {
+  constexpr std::string_view kValid = "\n\\'\"abfnrtvxNuU01234567";
+  if (literal.starts_with('r') || literal.starts_with('R')) return false;
+  for (auto at = literal.find('\\'); at < literal.size() - 1; at = literal.find('\\', at + 2)) {
+    if (!contains(kValid, literal[at + 1])) return true;
+  }
+  return false;
+}
+
 class Splitter {
  public:
   Splitter(const Tree& tree, FactsBuilder& out) : tree_(tree), out_(out), walker_(tree, out) {}
@@ -68,6 +77,11 @@ class Splitter {
     const Node* docstring = docstring_of(tree_, block);
     if (docstring == nullptr) return nullptr;
     out_.def(owner).doc = fingerprint(tree_, *docstring);
+    // "\d" is a warning at import, which may be set to fail.
+    if (has_invalid_escape(tree_.text(*docstring))) {
+      out_.def(owner).head = mix(out_.def(owner).head, 1);
+      out_.def(owner).flags |= Def::kEvaluates;
+    }
     if (tree_.text(*docstring).find(">>>") != std::string_view::npos) {
       add(DefKind::kDoctest, name, *docstring, *docstring, 0, {});
       scan_doctests(out_, text_of(tree_, *docstring->nth(0)).value, tree_.line(*docstring));

@@ -97,6 +97,8 @@ enum class Power : std::uint8_t {
   kUsesOwnFolder,
   kListsSubclasses,
   kReadsAnnotations,
+  kReadsNamedAttribute,  // getattr(x, name), with a name from some string
+  kReadsAnyField,        // vars() of an object that may be a class
   kCount,
 };
 

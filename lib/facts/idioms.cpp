@@ -110,6 +110,7 @@ bool UseWalker::reflection(const Node& call, std::string_view function, std::uin
                     tree_.text(*call.nth(0)).ends_with("patch.object");
   if (lists || function == "vars") {
     reflect_on(object, lists, place | (flags & Use::kMutated));
+    if (!lists && !is_self(object)) add(Power::kReadsAnyField, flags, call);
   } else if (second == nullptr || is_string(object) ||
              (!sets && function != "getattr" && function != "hasattr")) {
     return false;
@@ -127,6 +128,7 @@ bool UseWalker::reflection(const Node& call, std::string_view function, std::uin
       if (sets && !text.has_clue) add(Power::kSetsAnyAttribute, flags, call);
       walk(object, place | (effect & Use::kMutated));
     } else {
+      add(Power::kReadsNamedAttribute, flags, call);
       // A plain name came from a string or a file, which we see. A computed one may be any.
       reflect_on(object, name_node.is(Syntax::kCall) || name_node.is(Syntax::kBinaryOperator),
                  place);
@@ -177,6 +179,7 @@ void UseWalker::pytest_options(const Node& call, std::string_view function, std:
     if (!option.is(Syntax::kKeywordArgument)) continue;
     const std::string_view keyword = tree_.text(*option.nth(0));
     const Node& value = *option.nth(1);
+    if (keyword == "scope" && decorates) add(UseKind::kOption, keyword, 0, call);
     if (keyword == "indirect") is_indirect = !value.is(Syntax::kFalse);
     if (keyword == "autouse" && !value.is(Syntax::kFalse)) add(UseKind::kOption, keyword, 0, call);
     if (keyword == "name" && (decorates || function.ends_with("fixture"))) {

@@ -7,7 +7,7 @@
 
 namespace gk {
 
-std::uint32_t shape_of_value(const Tree& tree, const Node& value);
+std::uint32_t shape_of_value(const Tree& tree, const Node& wrapped);
 
 // `whole` is the function with its decorators.
 std::uint32_t shape_of_function(const Tree& tree, const Node& whole, const Node& function,

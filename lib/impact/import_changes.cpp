@@ -25,6 +25,13 @@ class ImportChanges {
   void wire(const ImportChange& change) {
     const ModuleId module = program_.symbol(change.binding).module;
     wire_outside(change, module);
+    // It may now run before, or after, a statement that prepares the process for it.
+    for (const Effect& effect : analysis_.effects) {
+      if (change.is_moved && effect.module == module && effect.anchor == wiring_.every_test()) {
+        wiring_.edge({Wiring::symbol(effect.registrant, Level::kShape)}, change.target,
+                     Rule::kSharedState);
+      }
+    }
     std::vector<ModuleId> loads;
     for (const Import& import : wiring_.imports.statements(module)) {
       if (import.at_import && import.by->symbol == change.binding &&

@@ -107,6 +107,21 @@ class Planter {
          Rule::kDocstring);
   }
 
+  // Outside packages, two test modules of one name are one entry in sys.modules.
+  void plant_namesakes(ModuleId added) {
+    const Module& own = program_.module(added);
+    const std::string_view name = cut(base_name(own.path), '.').first;
+    if (own.is_in_package || !own.is_test_code || name == "conftest") return;
+    for (const ModuleId other : program_.modules_named(name)) {
+      if (other == added || program_.module(other).is_in_package) continue;
+      from(top_level(other));
+      if (program_.module(other).is_test_file) continue;
+      for (const Definition& definition : program_.definitions_in(other)) {
+        from(Wiring::symbol(definition.symbol, Level::kShape), Rule::kImport);
+      }
+    }
+  }
+
   void plant_symbol(SymbolId id, const std::string& status, Level level) {
     const Symbol& symbol = program_.symbol(id);
     from(Wiring::symbol(id, level));
@@ -114,6 +129,7 @@ class Planter {
     if (status.empty() && !symbol.is(DefKind::kModule)) return;
     if (symbol.is(DefKind::kModule)) {
       from(wiring_.module(symbol.module, Aspect::kPresence));
+      if (status == "added") plant_namesakes(symbol.module);
       if (status == "added" || status == "deleted") return from(top_level(symbol.module));
       for (const Definition& definition : program_.definitions_in(symbol.module))
         from(Wiring::symbol(definition.symbol, Level::kShape));

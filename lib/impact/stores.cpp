@@ -11,6 +11,15 @@
 namespace gk {
 namespace {
 
+// Whether code may run along the edge, as opposed to handing an object over for later.
+bool is_call(const Wiring& wiring, const Edge& edge) {
+  const auto rule = static_cast<Rule>(edge.label);
+  const auto to = wiring.symbol_at(edge.to);
+  if (rule == Rule::kImplicit) return !to || wiring.program.name(*to) != "__call__";
+  return rule != Rule::kOpenClass && rule != Rule::kImport && rule != Rule::kType &&
+         (rule != Rule::kWholeModule || !to || wiring.program.symbol(*to).is(DefKind::kFunction));
+}
+
 class Stores {
  public:
   Stores(Wiring& wiring, const Ledger& ledger, const std::vector<SymbolId>& symbols)
@@ -19,7 +28,9 @@ class Stores {
         symbols_(symbols),
         successors_(wiring.graph.nodes,
                     [&](const auto& put) {
-                      for (const Edge& edge : wiring.graph.edges) put(edge.from, edge.to);
+                      for (const Edge& edge : wiring.graph.edges) {
+                        if (is_call(wiring, edge)) put(edge.from, edge.to);
+                      }
                     }),
         witnesses_(symbols.size(),
                    [&](const auto& put) {
@@ -33,9 +44,10 @@ class Stores {
 
   void wire() {
     find_cached_by_call();
+    find_long_lived();
     for (std::uint32_t index = 0; index < symbols_.size(); ++index) {
       const SymbolId id = symbols_[index];
-      if (id == kNone || witnesses_[index].empty()) continue;
+      if (id == kNone || witnesses_[index].empty() || is_fixture(id) || is_per_object(id)) continue;
       const bool is_skipped = cached_by_call_.contains(id) || is_cached(id) || writes_global(id);
       if (!is_skipped && !is_memo(id)) continue;
       // A cache that hits is never entered; a hand-written memo always is.
@@ -46,6 +58,74 @@ class Stores {
   }
 
  private:
+  // Its own users enter a fixture, or are charged with it.
+  bool is_fixture(SymbolId id) {
+    return decorators_of(wiring_, *program_.definitions(id)).any([](std::string_view name) {
+      return name.ends_with("fixture");
+    });
+  }
+
+  // A method that stores only on its object, where no such object outlives a test.
+  bool is_per_object(SymbolId id) {
+    const SymbolId owner = program_.symbol(id).parent;
+    if (owner == kNone || long_lived_[Wiring::symbol(owner, Level::kUse)] || writes_global(id) ||
+        cached_by_call_.contains(id))
+      return false;
+    const Definition& definition = *program_.definitions(id);
+    return std::ranges::none_of(definition.uses(), [&](const Use& use) {
+      const bool is_shared =
+          use.kind == UseKind::kSelf && use.has(Use::kMutated) && !use.has(Use::kAssigned) &&
+          std::ranges::any_of(
+              wiring_.hierarchy.inherited(owner, definition.text(use)),
+              [&](SymbolId member) { return program_.has(member, Def::kContainer); });
+      return is_shared ||
+             (use.is_reference() && use.has(Use::kDecorator) &&
+              !definition.text(use).ends_with("property") && is_cache(definition, use));
+    });
+  }
+
+  // The objects that a global, a cache or shared set-up may hold, and those that they make.
+  void find_long_lived() {
+    std::vector<NodeId> stack;
+    for (const Definition& definition : program_.definitions()) {
+      const SymbolId id = definition.symbol;
+      const std::string_view name = program_.name(id);
+      const bool is_function = definition.def->kind == DefKind::kFunction;
+      const bool is_kept = std::ranges::any_of(definition.uses(), [&](const Use& use) {
+        return is_function ? use.kind == UseKind::kOption && definition.text(use) == "scope"
+                           : use.has(Use::kCalled) && use.has(Use::kHead);
+      });
+      const bool sets_up = name == "setup_class" || name == "setUpClass" ||
+                           name == "setup_module" || name == "setUpModule" ||
+                           name == "setUpTestData";
+      const bool stores =
+          is_function && !is_fixture(id) &&
+          (writes_global(id) || (program_.symbol(id).parent == kNone && is_cached(id)));
+      if (is_kept || sets_up || stores) stack.push_back(Wiring::symbol(id, Level::kUse));
+    }
+    long_lived_.resize(visited_.size());
+    const Grouped<NodeId> named(visited_.size(), [&](const auto& put) {
+      for (const Edge& edge : wiring_.graph.edges) {
+        const auto rule = static_cast<Rule>(edge.label);
+        const auto to = wiring_.symbol_at(edge.to);
+        const bool builds = rule == Rule::kImplicit && to && program_.name(*to).ends_with("init__");
+        if (rule == Rule::kName || rule == Rule::kBase || builds || (rule == Rule::kPart && to))
+          put(edge.from, edge.to);
+      }
+    });
+    while (!stack.empty()) {
+      const NodeId node = stack.back();
+      stack.pop_back();
+      if (long_lived_[node]) continue;
+      long_lived_[node] = true;
+      stack.insert(stack.end(), named[node].begin(), named[node].end());
+      const auto id = wiring_.symbol_at(node);
+      if (id && node == Wiring::symbol(*id, Level::kUse) &&
+          program_.symbol(*id).is(DefKind::kFunction))
+        stack.push_back(wiring_.body(*id));
+    }
+  }
+
   // A constructor stores on an object that is new.
   [[nodiscard]] bool is_memo(SymbolId id) const {
     const std::string_view name = program_.name(id);
@@ -124,12 +204,11 @@ class Stores {
         const bool calls_mutator =
             use.has(Use::kCalled) && is_container_mutator(last_part(definition.text(use), '.'));
         if (!use.has(Use::kMutated) && !calls_mutator) continue;
-        if (std::ranges::any_of(wiring_.resolver.resolve(definition, use),
-                                [&](const Target& target) {
-                                  return target.kind == Target::kSymbol &&
-                                         (use.has(Use::kStored) ||
-                                          program_.symbol(target.id).is(DefKind::kVariable));
-                                })) {
+        if (std::ranges::any_of(
+                wiring_.resolver.resolve(definition, use), [&](const Target& target) {
+                  return target.kind == Target::kSymbol &&
+                         (use.has(Use::kStored) || program_.has(target.id, Def::kContainer));
+                })) {
           return true;
         }
       }
@@ -185,6 +264,7 @@ class Stores {
   }
 
   std::set<SymbolId> cached_by_call_;
+  std::vector<bool> long_lived_;  // by node
   Wiring& wiring_;
   const Program& program_;
   const std::vector<SymbolId>& symbols_;

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "change/changes.hpp"
 #include "change/file_kinds.hpp"
+#include "facts/names.hpp"
 
 namespace gk {
 namespace {
@@ -91,12 +92,35 @@ class Judge {
 
   void judge_data(const Seed& seed, bool is_reached) {
     const std::string_view path = analysis_.files.entries()[seed.file].path;
-    const bool is_harmless = is_incidental(path) || is_config_file(path);
+    const bool is_harmless =
+        (is_incidental(path) && !is_package_prose(path)) || is_config_file(path);
     if (!affected_.is_placed(seed) && !is_harmless) {
       stream_.add(unplaced_file(seed.change.file, "changed, and no tested code names it"));
     } else if (!is_reached) {
       add_inert(seed.change, "no test reads it");
     }
+  }
+
+  // Migrations and plugins are loaded by their folder, which tested code or its data names.
+  [[nodiscard]] bool is_folder_named(const Module& module) const {
+    std::vector<NodeId> folders;
+    for (std::string_view folder = module.folder; !folder.empty(); folder = folder_of(folder)) {
+      if (program_.layout().is_import_root(folder)) break;
+      for (const Access access : {Access::kMaybe, Access::kNamed}) {
+        folders.push_back(analysis_.files.node(analysis_.files.find(folder), access));
+      }
+    }
+    return contains(affected_.search().reached_together(analysis_.roots(), folders), true);
+  }
+
+  // Such as a prompt or a help text, beside the code that reads it.
+  [[nodiscard]] bool is_package_prose(std::string_view path) const {
+    if (!path.ends_with(".md") && !path.ends_with(".rst")) return false;
+    if (!is_lower(base_name(path).front())) return false;
+    for (std::string_view folder = folder_of(path); !folder.empty(); folder = folder_of(folder)) {
+      if (program_.layout().is_package(folder)) return true;
+    }
+    return false;
   }
 
   void judge_module(ModuleId id, const FileChanges& changes) {
@@ -114,12 +138,14 @@ class Judge {
     const bool is_collectable = analysis_.workspace.pytest().is_test_file_name(module.path) ||
                                 base_name(module.path) == "conftest.py";
     if (!changes.is_imported && !changes.is_reached) {
-      if (is_collectable || (!module.is_in_package && !module.is_package))
+      if (is_collectable ||
+          (!module.is_in_package && !module.is_package && !is_folder_named(module)))
         return add_inert(first, "no test imports or names it");
       return stream_.add(record::Verdict{
           .reason = "unplaced_module",
           .file = first.file,
-          .detail = concat(first.file, " is part of a package, but no test is seen to import it"),
+          .detail = concat(first.file,
+                           " may be loaded with its folder, but no test is seen to import it"),
           .hint = "name what loads it in [tool.gerenuk.links], or add it to ignore-paths"});
     }
     bool any = changes.is_reached;

@@ -175,6 +175,8 @@ class Members {
     if (program_.has(member, Def::kField)) {
       wire_field(live, member, traits.has_fields || traits.is_open);
     }
+    if (symbol.is(DefKind::kVariable))
+      wiring_.edge({wiring_.power(Power::kReadsAnyField)}, spelled, Rule::kReflection);
     if (program_.has(member, Def::kSetter)) {
       wiring_.edge({wiring_.power(Power::kSetsAnyAttribute)}, spelled, Rule::kReflection);
     }

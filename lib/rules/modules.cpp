@@ -12,7 +12,7 @@ class Modules {
 
   void wire() {
     for (ModuleId id = 0; id < program_.modules().size(); ++id) wire_import(id);
-    // Each edge that this adds is looked at in turn.
+    // NOLINTNEXTLINE(modernize-loop-convert): each edge that this adds is looked at in turn
     for (std::size_t next = 0; next < wiring_.graph.edges.size(); ++next) {
       const Edge edge = wiring_.graph.edges[next];
       if (edge.to == wiring_.power(Power::kReadsAnyAttribute) && first_time(edge.to))

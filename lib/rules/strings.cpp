@@ -170,6 +170,17 @@ void wire_string(Wiring& wiring, FileNodes& files, const Mention& mention) {
       wiring.edge(mention.site, word, Rule::kEntryPoint);
   }
   if (!is_dotted_name(text)) return;
+  // A command's word may be split off, or put in lower case, on its way to getattr.
+  if (has(mention, Use::kInPhrase) || is_upper(text[0])) {
+    std::string lower(text);
+    std::ranges::transform(lower, lower.begin(), [](char c) {
+      return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
+    });
+    const NameId name = wiring.program.find_name(lower);
+    if (name != kNone)
+      wiring.gate(mention.site, wiring.power(Power::kReadsNamedAttribute), wiring.mention(name),
+                  Rule::kString);
+  }
   // The key that a function is registered under is no use of that key.
   const bool is_label =
       mention.definition != nullptr && mention.definition->def->kind == DefKind::kFunction &&

@@ -46,8 +46,9 @@ void wire_class(Wiring& wiring, Site from, const Target& target, std::uint32_t f
   // Base.metadata, which an outside base provides, may know the subclasses.
   const bool is_foreign = !first.empty() && wiring.hierarchy.inherited(target.id, first).empty();
   wiring.edge(from, node(target.id, is_foreign ? Level::kFull : Level::kUse), rule);
-  if ((flags & Use::kReflected) != 0)
+  if ((flags & Use::kReflected) != 0 || first == "__dict__") {
     wiring.edge(from, node(target.id, Level::kInner), Rule::kReflection);
+  }
   if (first.empty()) return;
   const NodeId spelled = member_name(wiring, target.id, first);
   if (spelled != kNoNode) wiring.edge(from, spelled, Rule::kAttribute);
