@@ -52,6 +52,7 @@ std::string UseWalker::global_spelling(const Node& node) const {
 
 // Outside code may call any method of what it is given: handler.setFormatter(Loud()).
 void UseWalker::passed(const Node& call, const Node& given, std::uint32_t flags) {
+  if (is_self(given) && tree_.text(given) == "self") return add_passed(call, "self", given, flags);
   const Node& value = value_of(given);
   const Node& maker = value.is(Syntax::kCall) ? *value.nth(0) : value;
   const Node* last = maker.is(Syntax::kAttribute) ? maker.nth(1) : &maker;
@@ -59,7 +60,11 @@ void UseWalker::passed(const Node& call, const Node& given, std::uint32_t flags)
   // Only a class has methods for it to find, and those are capitalised.
   const auto initial = name.find_first_not_of('_');
   if (initial == std::string_view::npos || !is_upper(name[initial])) return;
-  const std::string argument = global_spelling(maker);
+  add_passed(call, global_spelling(maker), given, flags);
+}
+
+void UseWalker::add_passed(const Node& call, std::string_view argument, const Node& given,
+                           std::uint32_t flags) {
   std::string callee = global_spelling(*call.nth(0));
   if (callee.empty() && call.nth(0)->is(Syntax::kAttribute))
     callee = concat(".", called_name(tree_, call));

@@ -56,6 +56,8 @@ class UseWalker {
   [[nodiscard]] bool passes_local(const Node& arguments) const;
 
   void passed(const Node& call, const Node& given, std::uint32_t flags);
+  void add_passed(const Node& call, std::string_view argument, const Node& given,
+                  std::uint32_t flags);
   [[nodiscard]] std::string global_spelling(const Node& node) const;
   bool idiom(const Node& call, std::uint32_t flags);
   bool reflection(const Node& call, std::string_view function, std::uint32_t flags);

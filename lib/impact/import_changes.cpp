@@ -25,9 +25,10 @@ class ImportChanges {
   void wire(const ImportChange& change) {
     const ModuleId module = program_.symbol(change.binding).module;
     wire_outside(change, module);
-    // It may now run before, or after, a statement that prepares the process for it.
+    // It may now run before a statement that prepares the process for it.
     for (const Effect& effect : analysis_.effects) {
-      if (change.is_moved && effect.module == module && effect.anchor == wiring_.every_test()) {
+      if (effect.module == module && effect.anchor == wiring_.every_test() &&
+          (change.is_moved || loads_own_code_before(change.binding, effect.registrant))) {
         wiring_.edge({Wiring::symbol(effect.registrant, Level::kShape)}, change.target,
                      Rule::kSharedState);
       }
@@ -96,6 +97,14 @@ class ImportChanges {
       stack.insert(stack.end(), runs.begin(), runs.end());
     }
     return seen;
+  }
+
+  [[nodiscard]] bool loads_own_code_before(SymbolId binding, SymbolId statement) const {
+    const ModuleId module = program_.symbol(binding).module;
+    return std::ranges::any_of(wiring_.imports.statements(module), [&](const Import& import) {
+      return import.by->symbol == binding && import.line < program_.line(statement) &&
+             !contains(stable_.at(module), import.module);
+    });
   }
 
   void wire_outside(const ImportChange& change, ModuleId module) {

@@ -27,6 +27,12 @@ class Outcome:
         return bool(self.fatal or self.failed or self.uncollectable)
 
 
+def pytest_arguments(checkout: Checkout) -> list[str]:
+    """They are part of the key of `--changed`, so a dry run must be given them too."""
+    flags = ["-p", "bench_probe", "--tb=no", "--continue-on-collection-errors"]
+    return [*flags, *checkout.project.spec.pytest_args]
+
+
 def observe(
     checkout: Checkout,
     command: Argv = ("pytest",),
@@ -39,8 +45,7 @@ def observe(
     log, plan = checkout.folder / "probe.ndjson", checkout.folder / "plan.json"
     log.write_text("")
     plan.write_text(json.dumps({"log": str(log), "drop": list(drop), "seconds": usual or {}}))
-    flags = ["-p", "bench_probe", "--tb=no", "--continue-on-collection-errors"]
-    argv = [*command, *flags, *checkout.project.spec.pytest_args]
+    argv = [*command, *pytest_arguments(checkout)]
     start = time.clock_gettime(time.CLOCK_MONOTONIC)
     done = checkout.run(argv, timeout, BENCH_PLAN=str(plan), **env)
     events = [json.loads(line) for line in log.read_text().split("\n")[:-1]]

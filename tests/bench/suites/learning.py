@@ -8,6 +8,7 @@ from bench.checkout import Checkout
 from bench.judge import Verdict, judge
 from bench.mutants import mutants, run_tests
 from bench.options import Options, sampled
+from bench.outcome import pytest_arguments
 from bench.process import BenchError, progress
 from bench.project import Project
 from bench.recording import Recording, recording
@@ -128,7 +129,7 @@ def _bodies(trial: Trial) -> Iterator[Row]:
             trial.state.restore()
             with checkout.edited(function.edit):
                 if selector:
-                    chosen = selector.select("--changed").tests
+                    chosen = selector.select("--changed", "--", *pytest_arguments(checkout)).tests
                 else:
                     chosen = set(run_tests(checkout, record, trial.tool.select).durations)
             executing = tests.intersection(function.tests)
