@@ -16,6 +16,7 @@ struct Summary {
   std::uint64_t head = 0;
   std::uint64_t signature = 0;
   std::uint64_t body = 0;
+  std::uint64_t loads = 0;
   std::uint64_t doc = 0;
   std::uint64_t last_head = 0;
   std::uint64_t position = 0;  // what runs before it
@@ -39,7 +40,8 @@ struct Outline {
       if (!is_repeat) symbol.head = mix(mix(symbol.head, def.head), static_cast<int>(def.kind));
       symbol.last_head = def.head;
       symbol.signature = mix(symbol.signature, def.signature);
-      symbol.body = mix(symbol.body, def.body);
+      std::uint64_t& runs = def.kind == DefKind::kImport ? symbol.loads : symbol.body;
+      runs = mix(runs, def.body);
       symbol.doc = mix(symbol.doc, def.doc);
       has_star |= def.kind == DefKind::kStar;
       sequence.emplace_back(found->second, &def);
@@ -181,10 +183,10 @@ std::vector<Difference> compare(const Facts& before_facts, const Facts& after_fa
       add(now, "modified", "");
       continue;
     }
-    if (moved || (is_import && now.body != old->body)) add(now, "moved", "");
+    if (moved || now.loads != old->loads) add(now, "moved", "");
     if (now.signature != old->signature) {
       add(now, "modified", "signature");
-    } else if (!is_import && now.body != old->body) {
+    } else if (now.body != old->body) {
       add(now, "modified", "body");
     }
     if (now.doc != old->doc) add(now, "modified", "docstring");

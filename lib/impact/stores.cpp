@@ -39,6 +39,12 @@ class Stores {
                          put(function, &observation);
                      }
                    }),
+        by_name_(program_.names().size(),
+                 [&](const auto& put) {
+                   for (std::uint32_t index = 0; index < symbols.size(); ++index) {
+                     if (symbols[index] != kNone) put(program_.symbol(symbols[index]).name, index);
+                   }
+                 }),
         visited_(wiring.graph.nodes, kNone),
         seen_with_(program_.symbols().size(), kNone) {}
 
@@ -53,7 +59,7 @@ class Stores {
       // A cache that hits is never entered; a hand-written memo always is.
       const NodeId reached = Wiring::symbol(id, is_skipped ? Level::kUse : Level::kInner);
       wiring_.edge({reached}, behind(index), Rule::kPart);
-      if (program_.has(id, Def::kCallsParameter)) wire_callbacks(index, reached);
+      if (program_.has(id, Def::kCallsParameter)) wire_callbacks(id);
     }
   }
 
@@ -248,18 +254,29 @@ class Stores {
     return stored;
   }
 
-  // cache.get_or_compute(key, build): what is behind the store is whatever it was handed.
-  void wire_callbacks(std::uint32_t store, NodeId reached) {
-    std::vector<std::uint32_t> callbacks;
-    for (const Observation* observation : witnesses_[store]) {
-      callbacks.insert(callbacks.end(), observation->functions.begin(),
-                       observation->functions.end());
-    }
-    sort_distinct(callbacks);
-    for (const std::uint32_t index : callbacks) {
-      const SymbolId id = symbols_[index];
-      if (id == kNone || is_test(id)) continue;
-      wiring_.gate({Wiring::symbol(id, Level::kUse)}, reached, behind(index), Rule::kPart);
+  // cache.get_or_compute(key, build): what is behind the store is whatever its callers hand it,
+  // by name or inside a closure.
+  void wire_callbacks(SymbolId store) {
+    const std::string_view name = program_.name(store);
+    for (const Definition& caller : program_.definitions()) {
+      const auto calls_store = [&](const Use& use) {
+        return use.kind != UseKind::kPower &&
+               last_part(last_part(caller.text(use), ':'), '.') == name;
+      };
+      if (std::ranges::none_of(caller.uses(), calls_store)) continue;
+      for (const Use& use : caller.uses()) {
+        if (use.kind == UseKind::kPower || (use.has(Use::kCalled) && !use.has(Use::kNested)))
+          continue;
+        const bool may_name =
+            use.is_reference() || use.kind == UseKind::kSelf || use.kind == UseKind::kAttribute;
+        const NameId handed =
+            may_name ? program_.find_name(last_part(last_part(caller.text(use), ':'), '.')) : kNone;
+        if (handed == kNone) continue;
+        for (const std::uint32_t index : by_name_[handed]) {
+          wiring_.gate({Wiring::symbol(caller.symbol, Level::kUse)},
+                       Wiring::symbol(symbols_[index], Level::kUse), behind(index), Rule::kPart);
+        }
+      }
     }
   }
 
@@ -270,6 +287,7 @@ class Stores {
   const std::vector<SymbolId>& symbols_;
   const Grouped<NodeId> successors_;             // with every gate open
   const Grouped<const Observation*> witnesses_;  // by function: the records that entered it
+  const Grouped<std::uint32_t> by_name_;         // the functions of each name
   std::vector<std::uint32_t> visited_;           // by node: the last function searched behind
   std::vector<std::uint32_t> seen_with_;         // by symbol, likewise
 };
