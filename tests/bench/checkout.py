@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Self
 
 from bench.edit import Edit
 from bench.process import Argv, BenchError, Finished, git, run
@@ -40,7 +41,7 @@ class Checkout:
         }
         self.clone()
 
-    def __enter__(self) -> "Checkout":
+    def __enter__(self) -> Self:
         if "PID:" in self._tyf_daemon():
             self.__exit__()
             raise BenchError("a tyf daemon is in use elsewhere: try again after `tyf daemon stop`")
