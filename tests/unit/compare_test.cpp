@@ -234,7 +234,7 @@ TEST_CASE("a difference names the symbol, and the part of it") {
   };
   CHECK(after("x * x", "x + x") == "fetch modified body");
   CHECK(after("yield from", "yield") == "fetch modified body");
-  CHECK(after("tries = 9", "tries = 1") == "fetch modified");
+  CHECK(after("tries = 9", "tries = 1") == "fetch modified signature");
   CHECK(after("aid ( 8 )", "aid ( 1 )") == "fetch modified");
   CHECK(after("'doc'", "'text'") == "fetch modified docstring");
   CHECK(after("continue", "break") == "Cart.total modified body");
