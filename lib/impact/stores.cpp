@@ -247,6 +247,10 @@ class Stores {
         if (node == Wiring::symbol(*id, Level::kUse)) {
           stack.push_back(wiring_.body(*id));
           wiring_.edge({stored}, stack.back(), Rule::kStore);
+          // cls() makes an object without naming its class.
+          const SymbolId owner = program_.symbol(*id).parent;
+          if (owner != kNone && program_.has(*id, Def::kCallsParameter))
+            stack.push_back(Wiring::symbol(owner, Level::kUse));
         }
       }
       stack.insert(stack.end(), successors_[node].begin(), successors_[node].end());
