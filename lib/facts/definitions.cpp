@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "facts/fingerprint.hpp"
 #include "facts/literals.hpp"
+#include "facts/memos.hpp"
 #include "facts/names.hpp"
 #include "facts/shapes.hpp"
 #include "facts/snippets.hpp"
@@ -266,6 +267,7 @@ class Splitter {
     const bool is_static = decorators.find("staticmethod") != std::string_view::npos;
     if (decorators.find(".setter") != std::string_view::npos) def.flags |= Def::kSetter;
     walker_.function(node, Use::kHead, context.parent != kNone && !is_static);
+    add_memos(tree_, node, out_);
     document(body, index, qualified);
   }
 

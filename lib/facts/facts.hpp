@@ -35,7 +35,7 @@ struct Def {
     kMainOnly = 1U << 8U,    // under `if __name__ == "__main__"`
     kCallsParameter = 1U << 9U,
     kMutatesParameter = 1U << 10U,
-    kMemo = 1U << 11U,       // tests for a value, then stores one
+    kMemo = 1U << 11U,       // a memo (memos.hpp) whose place is not on `self`
     kEvaluates = 1U << 12U,  // executing the definition can fail or call something
     kTry = 1U << 13U,        // a guard whose outcome depends on the statements under it
     kInTryBody = 1U << 14U,
@@ -74,6 +74,12 @@ enum class UseKind : std::uint32_t {
   kOption,     // of a fixture or mark: "autouse", "name=x" or "direct=x"
   kPassed,  // "callee argument": an argument that is, or was made by, a global; ".name" is a method
   kPower,   // `text` is a Power
+  // For memos: each names an attribute of `self`.
+  kKept,     // the method is a memo with this place; kAssigned unless it stores items in it
+  kGuarded,  // it decides whether another method is called, which may store it
+  kGiven,    // the constructor sets it to an object that others may have
+  // No text: the lines that a memo may skip run from that of the use with kFirst to the other's.
+  kSkippable,
 };
 
 // In a pattern, these stand for __name__ and __package__.

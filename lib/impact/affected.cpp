@@ -44,9 +44,8 @@ void Affected::place_data() {
   }
   if (data.empty()) return;
   std::vector<NodeId> roots = analysis_.roots();
-  const std::vector<bool> is_loaded = analysis_.wiring.imports.run_by(analysis_.loads());
-  for (ModuleId id = 0; id < is_loaded.size(); ++id) {
-    if (is_loaded[id]) roots.push_back(analysis_.wiring.module(id, Aspect::kTopLevel));
+  for (ModuleId id = 0; id < analysis_.is_loaded.size(); ++id) {
+    if (analysis_.is_loaded[id]) roots.push_back(analysis_.wiring.module(id, Aspect::kTopLevel));
   }
   const std::vector<bool> is_named = search_->reached_together(roots, named);
   const std::size_t edges = analysis_.wiring.graph.edges.size();

@@ -1,5 +1,7 @@
 #include "impact/analysis.hpp"
 
+#include <future>
+
 #include "base/text.hpp"
 #include "impact/learning.hpp"
 
@@ -23,6 +25,11 @@ Analysis::Analysis(Workspace& space, const Stream& stream, const Ledger* ledger)
       files(wiring) {
   const std::vector<EntryPoint> entry_points = wire_entry_points(wiring);
   wire_members(wiring);
+  // The names in functions' bodies are half of the work, and no other rule needs their edges.
+  auto names = std::async([lane = wiring.lane()] {
+    wire_names_in_bodies(*lane);
+    return std::move(lane->graph.edges);
+  });
   wire_references(wiring, files);
   effects = wire_registries(wiring);
   wire_links(wiring, files);
@@ -31,6 +38,8 @@ Analysis::Analysis(Workspace& space, const Stream& stream, const Ledger* ledger)
   if (workspace.settings().granularity == "module") wire_whole_modules();
   if (ledger != nullptr) wire_observed_files(*this, *ledger);
   wire_data_files(wiring, files);
+  const std::vector<Edge> edges = names.get();
+  wiring.graph.edges.insert(wiring.graph.edges.end(), edges.begin(), edges.end());
   wire_modules(wiring);
   if (ledger != nullptr) {
     wire_observed_bodies(*this, *ledger);
@@ -41,7 +50,7 @@ Analysis::Analysis(Workspace& space, const Stream& stream, const Ledger* ledger)
 
 // All tests run in one process, after all their files have been imported.
 void Analysis::wire_shared_state() {
-  const std::vector<bool> is_loaded = wiring.imports.run_by(loads());
+  is_loaded = wiring.imports.run_by(loads());
   for (const Effect& effect : effects) {
     if (effect.anchor == wiring.every_test() && is_loaded[effect.module]) {
       wiring.edge({effect.anchor}, Wiring::symbol(effect.registrant, Level::kFull),
@@ -78,6 +87,11 @@ std::vector<ModuleId> Analysis::loads() const {
   for (const TestFile& file : suite.files)
     modules.insert(modules.end(), file.loads.begin(), file.loads.end());
   return modules;
+}
+
+const Stores& Analysis::stores() {
+  if (!stores_) stores_ = find_stores(wiring);
+  return *stores_;
 }
 
 std::string Analysis::node_id(const TestCase& test) const {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "impact/stores.hpp"
 #include "state/ledger.hpp"
 #include "stream/stream.hpp"
 #include "suite/suite.hpp"
@@ -21,11 +22,13 @@ class Analysis {
   FileNodes files;
   Suite suite;
   std::vector<Effect> effects;
+  std::vector<bool> is_loaded;  // by module: collecting every file imports it
 
   // Each test's root, then each file's root for unlisted tests.
   [[nodiscard]] std::vector<NodeId> roots() const;
   // The modules that collecting every file imports first.
   [[nodiscard]] std::vector<ModuleId> loads() const;
+  const Stores& stores();
   [[nodiscard]] std::string node_id(const TestCase& test) const;
   // A symbol's or module's file, as records have it.
   [[nodiscard]] std::string record_path(ModuleId module) const;
@@ -33,6 +36,8 @@ class Analysis {
  private:
   void wire_shared_state();
   void wire_whole_modules();
+
+  std::optional<Stores> stores_;
 };
 
 }  // namespace gk

@@ -42,6 +42,11 @@ std::optional<Catalog> decode(const std::string& bytes) {
     support.file = in.text();
     support.users = in.vector<std::uint32_t>();
   }
+  catalog.stores.resize(in.count());
+  for (CatalogStore& store : catalog.stores) {
+    store = {std::string(in.text()), std::string(in.text()), in.value<std::uint32_t>(),
+             in.value<std::uint32_t>()};
+  }
   catalog.named_variables = in.texts();
   catalog.named_ignored_files = in.texts();
   return in.finished() ? std::optional(std::move(catalog)) : std::nullopt;
@@ -70,6 +75,13 @@ void leave_catalog(Workspace& workspace, const Stream& stream, const Catalog& ca
     out.text(support.symbol);
     out.text(support.file);
     out.array(support.users);
+  }
+  out.count(catalog.stores.size());
+  for (const CatalogStore& store : catalog.stores) {
+    out.text(store.file);
+    out.text(store.qualname);
+    out.value(store.first_line);
+    out.value(store.last_line);
   }
   out.texts(catalog.named_variables);
   out.texts(catalog.named_ignored_files);

@@ -34,10 +34,26 @@ struct CatalogSupport {
   std::vector<std::uint32_t> users;  // indexes of tests
 };
 
+// A function whose result may outlive a test, and the lines of it that a later test may skip.
+struct CatalogStore {
+  std::string file;  // relative to the top
+  std::string qualname;
+  std::uint32_t first_line = 0;
+  std::uint32_t last_line = 0;
+
+  static void fields(auto& self, auto&& field) {
+    field("file", self.file);
+    field("qualname", self.qualname);
+    field("first_line", self.first_line);
+    field("last_line", self.last_line);
+  }
+};
+
 struct Catalog {
   std::vector<CatalogFile> files;  // sorted by path
   std::vector<CatalogTest> tests;  // by file, then in the order of the source
   std::vector<CatalogSupport> supports;
+  std::vector<CatalogStore> stores;  // for --changed to record
   // For the key of --changed: the environment variables, and the files that exist outside the
   // snapshot, that project code names.
   std::vector<std::string> named_variables;

@@ -1,16 +1,12 @@
 #include "impact/learning.hpp"
 
 #include "base/text.hpp"
-#include "impact/stores.hpp"
+#include "impact/leftovers.hpp"
 #include "rules/decorators.hpp"
 #include "sources/facts_cache.hpp"
 
 namespace gk {
 namespace {
-
-NodeId observation_node(Wiring& wiring, const Ledger& ledger, const Observation& observation) {
-  return wiring.extra(key_of(Extra::kObservation, &observation - ledger.observations().data()));
-}
 
 // By the ledger's index; kNone for one that is gone, or is a lambda or a class's body.
 std::vector<SymbolId> symbols_of(const Program& program, const Ledger& ledger) {
@@ -40,7 +36,7 @@ void wire_observed_files(Analysis& analysis, const Ledger& ledger) {
     return files.find(path.ends_with('/') ? path.substr(0, path.size() - 1) : path);
   };
   // We do not know which module read it, so unless the code says, all tests depend on it.
-  for (const std::uint32_t index : ledger.at_import().files) {
+  for (const std::uint32_t index : ledger.outside().files) {
     const FileNodes::Id id = find(index);
     if (id != kNone && !files.entries()[id].is_folder && !is_python(files.entries()[id].path) &&
         !files.is_used(id, Access::kNamed) && !is_config_file(files.entries()[id].path)) {
@@ -48,35 +44,39 @@ void wire_observed_files(Analysis& analysis, const Ledger& ledger) {
                            Rule::kObserved);
     }
   }
-  for (const Observation& observation : ledger.observations()) {
-    const Site seen{observation_node(analysis.wiring, ledger, observation)};
+  const auto wire = [&](NodeId reader, const Observation& observation, Rule rule) {
     for (const std::uint32_t index : observation.files) {
       const FileNodes::Id id = find(index);
       if (id == kNone) continue;
       const bool is_folder = files.entries()[id].is_folder;
-      analysis.wiring.edge(seen, files.use(id, is_folder ? Access::kMaybe : Access::kNamed),
-                           Rule::kObserved);
+      analysis.wiring.edge({reader}, files.use(id, is_folder ? Access::kMaybe : Access::kNamed),
+                           rule);
     }
-  }
+  };
+  for (const Observation& test : ledger.observations())
+    wire(observation_node(analysis.wiring, ledger, test), test, Rule::kObserved);
+  for (const auto& [function, behind] : ledger.stores())
+    wire(stored_node(analysis.wiring, function), behind, Rule::kStore);
 }
 
 void wire_observed_bodies(Analysis& analysis, const Ledger& ledger) {
   Wiring& wiring = analysis.wiring;
   const Program& program = analysis.program;
   const std::vector<SymbolId> symbols = symbols_of(program, ledger);
-  wire_stores(wiring, ledger, symbols);
+  wire_leftovers(analysis, ledger, symbols);
 
   const NodeId unmasked = wiring.graph.add_nodes(1);
-  std::vector<bool> ran_at_import(program.symbols().size());
-  for (const std::uint32_t index : ledger.at_import().functions) {
-    if (symbols[index] != kNone) ran_at_import[symbols[index]] = true;
+  // Outside a test, we cannot tell which code started it.
+  if (ledger.outside().started_process)
+    wiring.edge({wiring.power(Power::kStartsProcess)}, unmasked, Rule::kPart);
+  for (const auto& [function, behind] : ledger.stores()) {
+    if (behind.started_process) wiring.edge({stored_node(wiring, function)}, unmasked, Rule::kPart);
   }
   for (SymbolId id = 0; id < program.symbols().size(); ++id) {
     if (!program.symbol(id).is(DefKind::kFunction)) continue;
     const NodeId body = wiring.body(id);
-    wiring.gate({Wiring::symbol(id, Level::kUse)},
-                ran_at_import[id] || may_be_compiled(wiring, id) ? kNoNode : unmasked, body,
-                Rule::kPart);
+    wiring.gate({Wiring::symbol(id, Level::kUse)}, may_be_compiled(wiring, id) ? kNoNode : unmasked,
+                body, Rule::kPart);
     wiring.edge({body}, Wiring::symbol(id, Level::kUse), Rule::kPart);
   }
   for (const Observation& observation : ledger.observations()) {

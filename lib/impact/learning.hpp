@@ -2,8 +2,8 @@
 //
 // For a test with a record, calling a function leads into its body only if the test entered it, and
 // whatever it entered is reached. Signatures, constants, attributes, imports and new overrides
-// still flow along the static edges. Nothing is masked that ran at import, or for a test that
-// started a process, or that may have filled a store which the test reads.
+// still flow along the static edges. Nothing is masked for a test that started a process, nor what
+// may have left something behind for the test (leftovers.hpp).
 #pragma once
 
 #include "impact/analysis.hpp"

@@ -7,6 +7,7 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "impact/order.hpp"
+#include "impact/stores.hpp"
 
 namespace gk {
 namespace {
@@ -26,15 +27,14 @@ void keep_effects(const Analysis& analysis, const Search& search, const std::vec
       roots.push_back(suite.tests[test].root);
     roots.push_back(suite.files[i].unlisted);
   }
-  std::vector<bool> is_run = imports.run_by(loads);
-  const std::vector<bool> is_left_out = imports.run_by(analysis.loads(), &is_run);
+  const std::vector<bool> is_run = imports.run_by(loads);
   std::vector<NodeId> anchors;
   std::vector<ModuleId> owners;
   for (const Effect& effect : analysis.effects) {
     const auto symbol = analysis.wiring.symbol_at(effect.anchor);
     const bool is_private = symbol ? analysis.program.symbol(*symbol).module == effect.module
                                    : analysis.wiring.module_at(effect.anchor) == effect.module;
-    if (!is_left_out[effect.module] || is_private) continue;
+    if (!analysis.is_loaded[effect.module] || is_run[effect.module] || is_private) continue;
     anchors.push_back(effect.anchor);
     owners.push_back(effect.module);
   }
@@ -80,6 +80,14 @@ void list_outside_inputs(const Analysis& analysis, Catalog& catalog) {
   }
 }
 
+void list_stores(Analysis& analysis, Catalog& catalog) {
+  const Program& program = analysis.program;
+  for (const auto& [id, store] : analysis.stores()) {
+    catalog.stores.push_back({std::string(program.module(program.symbol(id).module).path),
+                              program.qualname(id), store.first_line, store.last_line});
+  }
+}
+
 }  // namespace
 
 Catalog list_suite(Analysis& analysis, const Search& search, const Stream& stream,
@@ -95,7 +103,9 @@ Catalog list_suite(Analysis& analysis, const Search& search, const Stream& strea
   keep_effects(analysis, search, will_run, catalog);
   if (analysis.workspace.settings().order == "foundations")
     place_files(analysis, search.flow(), will_run, catalog);
-  if (stream.begin().mode == "changed") list_outside_inputs(analysis, catalog);
+  if (stream.begin().mode != "changed") return catalog;
+  list_outside_inputs(analysis, catalog);
+  if (analysis.workspace.settings().learn) list_stores(analysis, catalog);
   return catalog;
 }
 

@@ -1,8 +1,8 @@
 #include "impact/stores.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <set>
-#include <utility>
 
 #include "base/text.hpp"
 #include "facts/vocabulary.hpp"
@@ -11,158 +11,93 @@
 namespace gk {
 namespace {
 
-// Whether code may run along the edge, as opposed to handing an object over for later.
-bool is_call(const Wiring& wiring, const Edge& edge) {
-  const auto rule = static_cast<Rule>(edge.label);
-  const auto to = wiring.symbol_at(edge.to);
-  if (rule == Rule::kImplicit) return !to || wiring.program.name(*to) != "__call__";
-  return rule != Rule::kOpenClass && rule != Rule::kImport && rule != Rule::kType &&
-         (rule != Rule::kWholeModule || !to || wiring.program.symbol(*to).is(DefKind::kFunction));
+// From a guard, through methods of `self`, to the one that stores.
+constexpr int kMaxCallsToFill = 3;
+
+template <class Test>
+bool any_use(const Program& program, SymbolId id, const Test& test) {
+  for (const Definition& definition : program.definitions(id)) {
+    for (const Use& use : definition.uses()) {
+      if (test(definition, use)) return true;
+    }
+  }
+  return false;
 }
 
-class Stores {
+bool has_memo(const Program& program, SymbolId id) {
+  return program.has(id, Def::kMemo) || any_use(program, id, [](const Definition&, const Use& use) {
+           return use.kind == UseKind::kKept;
+         });
+}
+
+// Where a result is kept, from narrowest to widest.
+enum class Cache : std::uint8_t { kNone, kPerObject, kShared };
+
+class Finder {
  public:
-  Stores(Wiring& wiring, const Ledger& ledger, const std::vector<SymbolId>& symbols)
+  explicit Finder(Wiring& wiring)
       : wiring_(wiring),
         program_(wiring.program),
-        symbols_(symbols),
-        successors_(wiring.graph.nodes,
-                    [&](const auto& put) {
-                      for (const Edge& edge : wiring.graph.edges) {
-                        if (is_call(wiring, edge)) put(edge.from, edge.to);
-                      }
-                    }),
-        witnesses_(symbols.size(),
-                   [&](const auto& put) {
-                     for (const Observation& observation : ledger.observations()) {
-                       for (const std::uint32_t function : observation.functions)
-                         put(function, &observation);
-                     }
-                   }),
-        by_name_(program_.names().size(),
-                 [&](const auto& put) {
-                   for (std::uint32_t index = 0; index < symbols.size(); ++index) {
-                     if (symbols[index] != kNone) put(program_.symbol(symbols[index]).name, index);
-                   }
-                 }),
-        visited_(wiring.graph.nodes, kNone),
-        seen_with_(program_.symbols().size(), kNone) {}
-
-  void wire() {
-    find_cached_by_call();
-    find_long_lived();
-    for (std::uint32_t index = 0; index < symbols_.size(); ++index) {
-      const SymbolId id = symbols_[index];
-      if (id == kNone || witnesses_[index].empty() || is_fixture(id) || is_per_object(id)) continue;
-      const bool is_skipped = cached_by_call_.contains(id) || is_cached(id) || writes_global(id);
-      if (!is_skipped && !is_memo(id)) continue;
-      // A cache that hits is never entered; a hand-written memo always is.
-      const NodeId reached = Wiring::symbol(id, is_skipped ? Level::kUse : Level::kInner);
-      wiring_.edge({reached}, behind(index), Rule::kPart);
-      if (program_.has(id, Def::kCallsParameter)) wire_callbacks(id);
+        methods_(program_.names().size(), [&](const auto& put) {
+          for (const SymbolId owner : wiring.hierarchy.classes()) {
+            for (const SymbolId id : program_.members(owner)) put(program_.symbol(id).name, id);
+          }
+        }) {
+    for (const Definition& definition : program_.definitions()) {
+      const bool calls_cache = std::ranges::any_of(definition.uses(), [&](const Use& use) {
+        return use.is_reference() && use.has(Use::kCalled) && !use.has(Use::kDecorator) &&
+               is_cache(definition, use);
+      });
+      if (calls_cache) add_cached_by_call(definition);
     }
+  }
+
+  std::optional<Store> of(SymbolId function) {
+    const Cache around = cache_around(function);
+    if (around == Cache::kShared || (writes_global(function) && !is_run_by_pytest(function)))
+      return Store{};
+    const Cache inside = memo_in(function);
+    if (around == Cache::kNone && inside == Cache::kNone) return std::nullopt;
+    Store store{.is_entered = around == Cache::kNone, .is_per_object = inside != Cache::kShared};
+    if (store.is_entered) narrow_to_skippable(function, store);
+    return store;
   }
 
  private:
-  // Its own users enter a fixture, or are charged with it.
-  bool is_fixture(SymbolId id) {
-    return decorators_of(wiring_, *program_.definitions(id)).any([](std::string_view name) {
-      return name.ends_with("fixture");
-    });
-  }
-
-  // A method that stores only on its object, where no such object outlives a test.
-  bool is_per_object(SymbolId id) {
-    const SymbolId owner = program_.symbol(id).parent;
-    if (owner == kNone || long_lived_[Wiring::symbol(owner, Level::kUse)] || writes_global(id) ||
-        cached_by_call_.contains(id))
-      return false;
-    const Definition& definition = *program_.definitions(id);
-    return std::ranges::none_of(definition.uses(), [&](const Use& use) {
-      const bool is_shared =
-          use.kind == UseKind::kSelf && use.has(Use::kMutated) && !use.has(Use::kAssigned) &&
-          std::ranges::any_of(
-              wiring_.hierarchy.inherited(owner, definition.text(use)),
-              [&](SymbolId member) { return program_.has(member, Def::kContainer); });
-      return is_shared ||
-             (use.is_reference() && use.has(Use::kDecorator) &&
-              !definition.text(use).ends_with("property") && is_cache(definition, use));
-    });
-  }
-
-  // The objects that a global, a cache or shared set-up may hold, and those that they make.
-  void find_long_lived() {
-    std::vector<NodeId> stack;
-    for (const Definition& definition : program_.definitions()) {
-      const SymbolId id = definition.symbol;
-      const std::string_view name = program_.name(id);
-      const bool is_function = definition.def->kind == DefKind::kFunction;
-      const bool is_kept = std::ranges::any_of(definition.uses(), [&](const Use& use) {
-        return is_function ? use.kind == UseKind::kOption && definition.text(use) == "scope"
-                           : use.has(Use::kCalled) && use.has(Use::kHead);
-      });
-      const bool sets_up = name == "setup_class" || name == "setUpClass" ||
-                           name == "setup_module" || name == "setUpModule" ||
-                           name == "setUpTestData";
-      const bool stores =
-          is_function && !is_fixture(id) &&
-          (writes_global(id) || (program_.symbol(id).parent == kNone && is_cached(id)));
-      if (is_kept || sets_up || stores) stack.push_back(Wiring::symbol(id, Level::kUse));
-    }
-    long_lived_.resize(visited_.size());
-    const Grouped<NodeId> named(visited_.size(), [&](const auto& put) {
-      for (const Edge& edge : wiring_.graph.edges) {
-        const auto rule = static_cast<Rule>(edge.label);
-        const auto to = wiring_.symbol_at(edge.to);
-        const bool builds = rule == Rule::kImplicit && to && program_.name(*to).ends_with("init__");
-        if (rule == Rule::kName || rule == Rule::kBase || builds || (rule == Rule::kPart && to))
-          put(edge.from, edge.to);
+  void narrow_to_skippable(SymbolId function, Store& store) const {
+    std::swap(store.first_line, store.last_line);
+    for (const Definition& definition : program_.definitions(function)) {
+      for (const Use& use : definition.uses()) {
+        if (use.kind != UseKind::kSkippable || definition.unit->is_old) continue;
+        store.first_line = std::min(store.first_line, use.line);
+        store.last_line = std::max(store.last_line, use.line);
       }
-    });
-    while (!stack.empty()) {
-      const NodeId node = stack.back();
-      stack.pop_back();
-      if (long_lived_[node]) continue;
-      long_lived_[node] = true;
-      stack.insert(stack.end(), named[node].begin(), named[node].end());
-      const auto id = wiring_.symbol_at(node);
-      if (id && node == Wiring::symbol(*id, Level::kUse) &&
-          program_.symbol(*id).is(DefKind::kFunction))
-        stack.push_back(wiring_.body(*id));
     }
   }
 
-  // A constructor stores on an object that is new.
-  [[nodiscard]] bool is_memo(SymbolId id) const {
-    const std::string_view name = program_.name(id);
-    return program_.has(id, Def::kMemo) && name != "__init__" && !is_test(id);
-  }
-
-  [[nodiscard]] bool is_test(SymbolId id) const {
-    return program_.module(program_.symbol(id).module).is_test_file &&
-           wiring_.workspace.pytest().is_test_function_name(program_.name(id));
+  // A test enters itself and its fixtures, or is charged with them.
+  bool is_run_by_pytest(SymbolId function) {
+    const std::string_view name = program_.name(function);
+    const bool is_test = program_.module(program_.symbol(function).module).is_test_file &&
+                         (wiring_.workspace.pytest().is_test_function_name(name) ||
+                          name == "setup_class" || name == "setUpClass");
+    return is_test ||
+           decorators_of(wiring_, *program_.definitions(function))
+               .any([](std::string_view decorator) { return decorator.ends_with("fixture"); });
   }
 
   // `rate = functools.cache(parse)`, or a cache around a nested function.
-  void find_cached_by_call() {
-    for (const Definition& definition : program_.definitions()) {
-      if (std::ranges::none_of(definition.uses(), [&](const Use& use) {
-            return use.is_reference() && use.has(Use::kCalled) && !use.has(Use::kDecorator) &&
-                   is_cache(definition, use);
-          })) {
-        continue;
+  void add_cached_by_call(const Definition& definition) {
+    cached_by_call_.insert(definition.symbol);
+    const SymbolId owner = program_.symbol(definition.symbol).parent;
+    for (const Use& use : definition.uses()) {
+      if (use.kind == UseKind::kSelf && !use.has(Use::kCalled)) {
+        for (const SymbolId id : wiring_.hierarchy.inherited(owner, definition.text(use)))
+          cached_by_call_.insert(id);
       }
-      cached_by_call_.insert(definition.symbol);
-      for (const Use& use : definition.uses()) {
-        if (use.kind == UseKind::kSelf && !use.has(Use::kCalled)) {
-          for (const SymbolId id : wiring_.hierarchy.inherited(
-                   program_.symbol(definition.symbol).parent, definition.text(use)))
-            cached_by_call_.insert(id);
-        }
-        if (!use.is_reference() || !use.has(Use::kArgument)) continue;
-        for (const Target& target : wiring_.hierarchy.meanings(definition, use)) {
-          if (target.kind == Target::kSymbol) cached_by_call_.insert(target.id);
-        }
+      if (!use.is_reference() || !use.has(Use::kArgument)) continue;
+      for (const Target& target : wiring_.hierarchy.meanings(definition, use)) {
+        if (target.kind == Target::kSymbol) cached_by_call_.insert(target.id);
       }
     }
   }
@@ -172,134 +107,121 @@ class Stores {
       const std::string_view name = last_part(definition.text(use), '.');
       return name == "lru_cache" || name == "cache" || name == "cached" || name.starts_with("memo");
     }
+    const auto stores = [&](const Target& target) {
+      if (target.kind == Target::kOutside)
+        return is_cache_decorator(wiring_.resolver.outside_name(target));
+      return target.kind == Target::kSymbol && decorator_stores(target.id);
+    };
     return is_cache_decorator(definition.text(use)) ||
-           std::ranges::any_of(
-               wiring_.hierarchy.meanings(definition, use), [&](const Target& target) {
-                 if (target.kind == Target::kOutside)
-                   return is_cache_decorator(wiring_.resolver.outside_name(target));
-                 return target.kind == Target::kSymbol && decorator_stores(target.id);
-               });
+           std::ranges::any_of(wiring_.hierarchy.meanings(definition, use), stores);
   }
 
-  bool is_cached(SymbolId id) {
-    for (const Definition& definition : program_.definitions(id)) {
+  bool decorator_stores(SymbolId decorator) {
+    if (!program_.symbol(decorator).is(DefKind::kClass))
+      return has_memo(program_, decorator) || writes_global(decorator, Use::kNested);
+    return !wiring_.hierarchy.inherited(decorator, "__get__").empty() ||
+           std::ranges::any_of(wiring_.hierarchy.inherited(decorator, "__call__"),
+                               [&](SymbolId call) { return has_memo(program_, call); });
+  }
+
+  Cache cache_around(SymbolId function) {
+    if (cached_by_call_.contains(function)) return Cache::kShared;
+    Cache widest = Cache::kNone;
+    for (const Definition& definition : program_.definitions(function)) {
       for (const Use& use : definition.uses()) {
-        if (use.is_reference() && use.has(Use::kDecorator) && is_cache(definition, use))
-          return true;
-      }
-    }
-    return false;
-  }
-
-  bool decorator_stores(SymbolId id) {
-    if (!program_.symbol(id).is(DefKind::kClass))
-      return program_.has(id, Def::kMemo) || writes_global(id, Use::kNested);
-    return !wiring_.hierarchy.inherited(id, "__get__").empty() ||
-           std::ranges::any_of(wiring_.hierarchy.inherited(id, "__call__"),
-                               [&](SymbolId call) { return program_.has(call, Def::kMemo); });
-  }
-
-  bool writes_global(SymbolId id, std::uint32_t where = 0) {
-    if (is_test(id)) return false;
-    for (const Definition& definition : program_.definitions(id)) {
-      for (const Use& use : definition.uses()) {
-        if (use.has(Use::kHead) || (use.flags & where) != where) continue;
-        if (use.kind == UseKind::kSelf && use.has(Use::kOnClass) && use.has(Use::kMutated))
-          return true;
-        if (!use.is_reference()) continue;
-        const bool calls_mutator =
-            use.has(Use::kCalled) && is_container_mutator(last_part(definition.text(use), '.'));
-        if (!use.has(Use::kMutated) && !calls_mutator) continue;
-        if (std::ranges::any_of(
-                wiring_.resolver.resolve(definition, use), [&](const Target& target) {
-                  return target.kind == Target::kSymbol &&
-                         (use.has(Use::kStored) || program_.has(target.id, Def::kContainer));
-                })) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  void mark_seen_with(std::uint32_t index) {
-    for (const Observation* observation : witnesses_[index]) {
-      for (const std::uint32_t function : observation->functions) {
-        if (symbols_[function] != kNone) seen_with_[symbols_[function]] = index;
-      }
-    }
-  }
-
-  // A node that leads to the function's body, and to each body that was seen to run behind it.
-  NodeId behind(std::uint32_t index) {
-    const std::uint64_t key = key_of(Extra::kStored, index);
-    if (wiring_.find_extra(key) != kNoNode) return wiring_.find_extra(key);
-    const NodeId stored = wiring_.extra(key);
-    mark_seen_with(index);
-    std::vector<NodeId> stack{Wiring::symbol(symbols_[index], Level::kUse)};
-    while (!stack.empty()) {
-      const NodeId node = stack.back();
-      stack.pop_back();
-      if (std::exchange(visited_[node], index) == index) continue;
-      if (const auto id = wiring_.symbol_at(node);
-          id && program_.symbol(*id).is(DefKind::kFunction)) {
-        if (seen_with_[*id] != index) continue;
-        if (node == Wiring::symbol(*id, Level::kUse)) {
-          stack.push_back(wiring_.body(*id));
-          wiring_.edge({stored}, stack.back(), Rule::kStore);
-          // cls() makes an object without naming its class.
-          const SymbolId owner = program_.symbol(*id).parent;
-          if (owner != kNone && program_.has(*id, Def::kCallsParameter))
-            stack.push_back(Wiring::symbol(owner, Level::kUse));
-        }
-      }
-      stack.insert(stack.end(), successors_[node].begin(), successors_[node].end());
-    }
-    return stored;
-  }
-
-  // cache.get_or_compute(key, build): what is behind the store is whatever its callers hand it,
-  // by name or inside a closure.
-  void wire_callbacks(SymbolId store) {
-    const std::string_view name = program_.name(store);
-    for (const Definition& caller : program_.definitions()) {
-      const auto calls_store = [&](const Use& use) {
-        return use.kind != UseKind::kPower &&
-               last_part(last_part(caller.text(use), ':'), '.') == name;
-      };
-      if (std::ranges::none_of(caller.uses(), calls_store)) continue;
-      for (const Use& use : caller.uses()) {
-        if (use.kind == UseKind::kPower || (use.has(Use::kCalled) && !use.has(Use::kNested)))
+        if (!use.is_reference() || !use.has(Use::kDecorator) || !is_cache(definition, use))
           continue;
-        const bool may_name =
-            use.is_reference() || use.kind == UseKind::kSelf || use.kind == UseKind::kAttribute;
-        const NameId handed =
-            may_name ? program_.find_name(last_part(last_part(caller.text(use), ':'), '.')) : kNone;
-        if (handed == kNone) continue;
-        for (const std::uint32_t index : by_name_[handed]) {
-          wiring_.gate({Wiring::symbol(caller.symbol, Level::kUse)},
-                       Wiring::symbol(symbols_[index], Level::kUse), behind(index), Rule::kPart);
-        }
+        const bool is_property = definition.def->parent != kNone &&
+                                 last_part(definition.text(use), '.') == "cached_property";
+        widest = std::max(widest, is_property ? Cache::kPerObject : Cache::kShared);
       }
     }
+    return widest;
   }
 
-  std::set<SymbolId> cached_by_call_;
-  std::vector<bool> long_lived_;  // by node
+  Cache memo_in(SymbolId function) {
+    if (program_.has(function, Def::kMemo)) return Cache::kShared;
+    const SymbolId owner = program_.symbol(function).parent;
+    Cache widest = Cache::kNone;
+    for (const Definition& definition : program_.definitions(function)) {
+      for (const Use& use : definition.uses()) {
+        if (use.kind != UseKind::kKept && use.kind != UseKind::kGuarded) continue;
+        const std::string_view place = definition.text(use);
+        if (use.kind == UseKind::kGuarded && !fills(function, place, kMaxCallsToFill)) continue;
+        const bool is_shared = !use.has(Use::kAssigned) && may_be_shared(owner, place);
+        widest = std::max(widest, is_shared ? Cache::kShared : Cache::kPerObject);
+      }
+    }
+    return widest;
+  }
+
+  // Whether some method that this one calls on `self` stores the attribute.
+  bool fills(SymbolId method, std::string_view attribute, int calls) {
+    const Hierarchy& hierarchy = wiring_.hierarchy;
+    const SymbolId family = hierarchy.family(program_.symbol(method).parent);
+    const auto stores = [&](const Definition& definition, const Use& use) {
+      return use.kind == UseKind::kSelf && use.has(Use::kMutated) &&
+             definition.text(use) == attribute;
+    };
+    return any_use(program_, method, [&](const Definition& definition, const Use& use) {
+      if (use.kind != UseKind::kSelf || !use.has(Use::kCalled)) return false;
+      const NameId name = program_.find_name(definition.text(use));
+      return name != kNone && std::ranges::any_of(methods_[name], [&](SymbolId callee) {
+               return callee != method &&
+                      hierarchy.family(program_.symbol(callee).parent) == family &&
+                      (any_use(program_, callee, stores) ||
+                       (calls > 1 && fills(callee, attribute, calls - 1)));
+             });
+    });
+  }
+
+  // A container in the class's body, or one that the constructor was given.
+  bool may_be_shared(SymbolId owner, std::string_view attribute) {
+    const auto is_container = [&](SymbolId id) { return program_.has(id, Def::kContainer); };
+    const auto is_given = [&](SymbolId constructor) {
+      return any_use(program_, constructor, [&](const Definition& definition, const Use& use) {
+        return use.kind == UseKind::kGiven && definition.text(use) == attribute;
+      });
+    };
+    return std::ranges::any_of(wiring_.hierarchy.inherited(owner, attribute), is_container) ||
+           std::ranges::any_of(wiring_.hierarchy.inherited(owner, "__init__"), is_given);
+  }
+
+  bool writes_global(SymbolId function, std::uint32_t where = 0) {
+    return any_use(program_, function, [&](const Definition& definition, const Use& use) {
+      if (use.has(Use::kHead) || (use.flags & where) != where) return false;
+      // To change what `super().name()` returns is no write to the class.
+      if (use.kind == UseKind::kSelf)
+        return use.has(Use::kOnClass) && use.has(Use::kMutated) &&
+               definition.text(use) != program_.name(function);
+      if (!use.is_reference()) return false;
+      const bool calls_mutator =
+          use.has(Use::kCalled) && is_container_mutator(last_part(definition.text(use), '.'));
+      const auto is_written = [&](const Target& target) {
+        return target.kind == Target::kSymbol &&
+               (use.has(Use::kStored) || program_.has(target.id, Def::kContainer));
+      };
+      return (use.has(Use::kMutated) || calls_mutator) &&
+             std::ranges::any_of(wiring_.resolver.resolve(definition, use), is_written);
+    });
+  }
+
   Wiring& wiring_;
   const Program& program_;
-  const std::vector<SymbolId>& symbols_;
-  const Grouped<NodeId> successors_;             // with every gate open
-  const Grouped<const Observation*> witnesses_;  // by function: the records that entered it
-  const Grouped<std::uint32_t> by_name_;         // the functions of each name
-  std::vector<std::uint32_t> visited_;           // by node: the last function searched behind
-  std::vector<std::uint32_t> seen_with_;         // by symbol, likewise
+  std::set<SymbolId> cached_by_call_;
+  const Grouped<SymbolId> methods_;  // by name
 };
 
 }  // namespace
 
-void wire_stores(Wiring& wiring, const Ledger& ledger, const std::vector<SymbolId>& symbols) {
-  Stores(wiring, ledger, symbols).wire();
+Stores find_stores(Wiring& wiring) {
+  Finder finder(wiring);
+  Stores stores;
+  for (SymbolId id = 0; id < wiring.program.symbols().size(); ++id) {
+    if (!wiring.program.symbol(id).is(DefKind::kFunction)) continue;
+    if (const auto store = finder.of(id)) stores.emplace_hint(stores.end(), id, *store);
+  }
+  return stores;
 }
 
 }  // namespace gk

@@ -46,7 +46,6 @@ class Judge {
   // For each seed: whether a test reaches it, and whether one imports its module.
   [[nodiscard]] std::vector<bool> find_reached() const {
     const auto& seeds = affected_.seeds;
-    const std::vector<bool> is_loaded = analysis_.wiring.imports.run_by(analysis_.loads());
     std::vector<bool> reached(seeds.size() * 2);
     for (const std::vector<Route>* routes : {&affected_.tests, &affected_.files}) {
       for (const Route& route : *routes) {
@@ -58,7 +57,7 @@ class Judge {
     std::vector<std::size_t> slots;
     for (std::size_t i = 0; i < seeds.size(); ++i) {
       if (seeds[i].change.kind == "source") continue;
-      reached[2 * i + 1] = seeds[i].module == kNone || is_loaded[seeds[i].module];
+      reached[2 * i + 1] = seeds[i].module == kNone || analysis_.is_loaded[seeds[i].module];
       for (const std::size_t slot : {2 * i, 2 * i + 1}) {
         if (reached[slot]) continue;
         targets.push_back(slot == 2 * i

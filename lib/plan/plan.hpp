@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "impact/catalog.hpp"
+
 namespace gk {
 
 // Asks for a journal of the run.
@@ -14,6 +16,7 @@ struct JournalRequest {
   std::string stamp;
   std::string filter;
   bool learn = false;
+  std::vector<CatalogStore> stores;
   std::vector<std::string> files;    // the snapshot, relative to the top
   std::vector<std::int64_t> stamps;  // each file's ctime; 0 for one that is not a regular file
 
@@ -22,6 +25,7 @@ struct JournalRequest {
     field("stamp", self.stamp);
     field("filter", self.filter);
     field("learn", self.learn);
+    field("stores", self.stores);
     field("files", self.files);
     field("stamps", self.stamps);
   }

@@ -21,6 +21,9 @@ constexpr std::array kSources{
     Source{"__init__.py",
 #include "plugin/__init__.py.inc"
     },
+    Source{"accounts.py",
+#include "plugin/accounts.py.inc"
+    },
     Source{"charges.py",
 #include "plugin/charges.py.inc"
     },

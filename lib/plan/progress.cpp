@@ -93,7 +93,7 @@ void Progress::renew_entries(const Selection& selection) {
 
 JournalRequest Progress::request_journal() const {
   JournalRequest request{state_folder(workspace_), state_.stamp, prober_.filter(),
-                         workspace_.settings().learn};
+                         workspace_.settings().learn, catalog_.stores};
   for (const SnapshotFile& file : workspace_.snapshot().files()) {
     request.files.emplace_back(file.path);
     request.stamps.push_back(file.status.is_file() ? file.status.changed : 0);

@@ -12,7 +12,8 @@ import pytest
 from .plan import Plan, Wrapper
 
 if TYPE_CHECKING:
-    from .recorder import Account, Recorder
+    from .accounts import Account
+    from .recorder import Recorder
 
 
 def shared_fixtures(requester: Any) -> list[Any]:
@@ -37,7 +38,7 @@ class Charges:
             return None
         from .recorder import Recorder
 
-        return Charges(plan, Recorder(plan.top, plan.journal["files"]))
+        return Charges(plan, Recorder(plan.top, plan.journal["files"], plan.journal["stores"]))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> Wrapper:
@@ -104,14 +105,15 @@ class Charges:
         }
         recording = self.recorder.finish(tests)
         if recording and is_controller:  # its children are the workers, which record themselves
-            recording["at_import"].pop("process", None)
+            recording["outside"].pop("process", None)
         return recording
 
-    def _used_by(self, test: str) -> set[object]:
+    def _used_by(self, test: str) -> list[object]:
+        """Return the test, then its shared fixtures."""
         found: set[object] = {test}
         waiting: list[object] = [test]
         while waiting:
             new = self._uses[waiting.pop()] - found
             found |= new
             waiting += new
-        return found
+        return [test, *found - {test}]

@@ -160,7 +160,7 @@ class Journal:
         numbers = {test: number for number, test in enumerate(outcomes)}
         for recording in recordings:
             for observation in recording["tests"]:
-                observation["test"] = numbers[observation["test"]]
+                observation["owner"] = numbers[observation["owner"]]
         plan = self._plan
         return {
             "stamp": plan.journal["stamp"],

@@ -1,10 +1,11 @@
 """Records the project's functions that are entered, the files opened and the processes started.
 
-Each event is charged to every open account. Needs Python 3.12.
+Each event is charged to every open account, to the innermost module that is being imported, and to
+the stores that are being filled. Needs Python 3.12.
 
 Only the project's code objects are monitored. An audit hook sees each of them before it can run.
-An event fires once, and is armed again when an account opens. `restart_events` would do that in
-one call, but it makes all of pytest's own code fire again for every test.
+An event fires once, and is armed again when another account may want it. `restart_events` would do
+that in one call, but it makes all of pytest's own code fire again for every test.
 
 The hooks run inside tests that may have mocked anything, so they use names bound at import, and
 leave the file system alone until `finish`.
@@ -18,8 +19,9 @@ import os
 import re
 import sys
 import weakref
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from inspect import CO_OPTIMIZED
+from inspect import CO_ASYNC_GENERATOR, CO_GENERATOR, CO_OPTIMIZED
 from multiprocessing.process import BaseProcess
 from os import O_RDWR, O_WRONLY, fsdecode, getcwd
 from sys import _current_frames, _getframe
@@ -27,11 +29,14 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from .accounts import EXACT_CALLS, Account, Function, Store, Stores
 from .children import Children
 from .probes import is_installed, loaded_files
 
 MONITORING: Any = sys.__dict__["monitoring"]
 EVENTS, DISABLE = MONITORING.events, MONITORING.DISABLE
+STARTS = EVENTS.PY_START | EVENTS.PY_RESUME
+GLOBAL_EVENTS = EVENTS.PY_THROW | EVENTS.PY_UNWIND  # they have no local form
 # The others are reserved for debuggers, coverage, profilers and optimizers.
 FREE_TOOLS = (4, 3)
 PROCESS_EVENTS = ("os.exec", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.system")
@@ -40,29 +45,43 @@ BY_PRODUCT = re.compile(r"/__pycache__|/\.coverage(\.[^/]*)?$")
 PROCESS_START = BaseProcess.start.__code__
 
 
-class Account:
-    def __init__(self) -> None:
-        self.functions: set[tuple[str, str]] = set()
-        self.paths: set[str] = set()  # absolute, not yet normalised; a listed folder ends in "/"
-        self.process = False
+class Watched:
+    """One of the project's code objects."""
+
+    __slots__ = ("code", "events", "function", "has_fired", "is_function", "store")
+
+    def __init__(self, code: CodeType, function: Function, store: Store | None) -> None:
+        self.code = code
+        self.function = function
+        self.is_function = bool(code.co_flags & CO_OPTIMIZED)  # not a module or a class's body
+        self.store = store if self.is_function else None
+        self.has_fired = False
+        self.events = STARTS
+        if self.store or code.co_name == "<module>":
+            self.events |= EVENTS.PY_RETURN
+        # A coroutine stays at its await while other tasks work for it.
+        if self.store and code.co_flags & (CO_GENERATOR | CO_ASYNC_GENERATOR):
+            self.events |= EVENTS.PY_YIELD
 
 
 class Recorder:
     new_account = Account
 
-    def __init__(self, top: str, files: list[str]) -> None:
+    def __init__(self, top: str, files: list[str], stores: list[dict[str, Any]]) -> None:
         self._top = os.path.join(top, "")
         self._files = set(files)
         self._base_names = {name.rpartition("/")[2] for name in files}
         self._file_of: dict[str, str] = {}
         # By id, since equal code in two files compares equal. Holding the code keeps the id valid.
-        self._watched: dict[int, tuple[CodeType, tuple[str, str]]] = {}
+        self._watched: dict[int, Watched] = {}
         self._watched_files: set[str] = set()
-        self._fired: dict[int, CodeType] = {}
+        self._fired: list[Watched] = []
         self._outside = Account()
         self._shared = [self._outside]
         self._open: tuple[Account, ...] = ()
-        self._imports: dict[int, Account] = {}
+        self._modules: defaultdict[str, Account] = defaultdict(Account)
+        self._importing: dict[FrameType, Account] = {}
+        self._stores = Stores(stores)
         self._written: set[str] = set()
         self._read: set[str] = set()
         self._children = Children()
@@ -75,7 +94,7 @@ class Recorder:
         MONITORING.use_tool_id(self._tool, "gerenuk")
         for event, callback in self._callbacks().items():
             MONITORING.register_callback(self._tool, event, callback)
-        MONITORING.set_events(self._tool, EVENTS.PY_THROW)  # it has no local form
+        MONITORING.set_events(self._tool, GLOBAL_EVENTS)
         self._use_tool_id = MONITORING.use_tool_id
         MONITORING.use_tool_id = self._give_way
         self._handlers.update(dict.fromkeys(PROCESS_EVENTS, self._on_process))
@@ -103,14 +122,16 @@ class Recorder:
 
         sys.addaudithook(audit)
         self._watch_loaded_code()
-        self._arm(PROCESS_START)
+        MONITORING.set_local_events(self._tool, PROCESS_START, STARTS)
 
     def _callbacks(self) -> dict[int, Callable[..., object]]:
         return {
             EVENTS.PY_START: self._on_start,
             EVENTS.PY_RESUME: self._on_start,
             EVENTS.PY_THROW: self._on_throw,
-            EVENTS.PY_RETURN: self._on_module_end,
+            EVENTS.PY_RETURN: self._on_end,
+            EVENTS.PY_YIELD: self._on_end,
+            EVENTS.PY_UNWIND: self._on_end,
         }
 
     def stop(self) -> None:
@@ -119,11 +140,12 @@ class Recorder:
         if not tool:
             return
         self._handlers.clear()
+        self._stores.running.clear()
         if MONITORING.use_tool_id == self._give_way:
             MONITORING.use_tool_id = self._use_tool_id
         if MONITORING.get_tool(tool) == "gerenuk":
             MONITORING.set_events(tool, 0)
-            for code in [PROCESS_START, *(code for code, _ in list(self._watched.values()))]:
+            for code in [PROCESS_START, *(each.code for each in list(self._watched.values()))]:
                 MONITORING.set_local_events(tool, code, 0)
             for event in self._callbacks():
                 MONITORING.register_callback(tool, event, None)
@@ -137,7 +159,7 @@ class Recorder:
     def _check_tool(self) -> None:
         if self._tool and (
             MONITORING.get_tool(self._tool) != "gerenuk"
-            or MONITORING.get_events(self._tool) != EVENTS.PY_THROW
+            or MONITORING.get_events(self._tool) != GLOBAL_EVENTS
         ):
             self.stop()
 
@@ -175,13 +197,14 @@ class Recorder:
                     self._charge(code, (self._outside,))
 
     def _close_all(self) -> None:
-        """An import that raised never closed its account."""
         self._open = ()
-        self._imports.clear()
+        self._stores.end_test()
         self._rearm()
 
     def _accounts(self) -> tuple[Account, ...]:
-        return self._open or (self._outside,)
+        """What a module computes at import, it keeps for all later tests."""
+        outside = (self._outside,) if self._importing or not self._open else ()
+        return (*self._open, *outside, *self._stores.filling())
 
     # Functions
 
@@ -209,8 +232,8 @@ class Recorder:
         for function in gc.get_objects() if loaded else ():
             if type(function) is FunctionType:
                 self._watch(function.__code__, self._project_file(function.__code__.co_filename))
-        for code, _ in list(self._watched.values()):
-            self._charge(code, (self._outside,))
+        for watched in list(self._watched.values()):
+            self._charge(watched.code, (self._outside,))
 
     def _on_exec(self, code: object) -> None:
         if not isinstance(code, CodeType) or id(code) in self._watched:
@@ -230,54 +253,76 @@ class Recorder:
         if not file:
             return
         self._watched_files.add(file)
-        self._watched[id(code)] = (code, (file, code.co_qualname.partition(".<locals>")[0]))
-        self._arm(code)
+        function = (file, code.co_qualname.partition(".<locals>")[0])
+        watched = Watched(code, function, self._stores.by_function.get(function))
+        self._watched[id(code)] = watched
+        MONITORING.set_local_events(self._tool, code, watched.events)
         for constant in code.co_consts:
             if type(constant) is CodeType:
                 self._watch(constant, file)
 
-    def _arm(self, code: CodeType) -> None:
-        other = EVENTS.PY_RETURN if code.co_name == "<module>" else EVENTS.PY_RESUME
-        MONITORING.set_local_events(self._tool, code, EVENTS.PY_START | other)
-
     def _rearm(self) -> None:
+        set_events, tool, fired = MONITORING.set_local_events, self._tool, self._fired
         try:
-            while self._fired and self._tool:
-                _, code = self._fired.popitem()
-                MONITORING.set_local_events(self._tool, code, 0)
-                self._arm(code)
-        except (ValueError, KeyError):  # a test freed our tool id, or a thread raced us
+            while fired and tool:
+                watched = fired.pop()
+                watched.has_fired = False
+                set_events(tool, watched.code, watched.events & ~STARTS)
+                set_events(tool, watched.code, watched.events)
+        except (ValueError, IndexError):  # a test freed our tool id, or a thread raced us
             self.stop()
 
     def _on_start(self, code: CodeType, _offset: int) -> object:
+        accounts, stores, watched = self._open, self._stores, self._watched.get(id(code))
+        if not watched or not watched.is_function:
+            self._on_other_start(code, _getframe(1))
+            return None
+        store = watched.store
+        is_followed = store is not None and stores.enter(store, _getframe(1))
+        if store and store.calls <= EXACT_CALLS:
+            self._rearm()
+        if not watched.has_fired:
+            own = (*accounts, self._importer(_getframe(1))) if self._importing else accounts
+            for account in own or (self._outside,):
+                account.functions.add(watched.function)
+            if stores.running or stores.unfollowed:
+                for account in stores.filling():
+                    account.functions.add(watched.function)
+            self._fired.append(watched)
+            # Another thread may open an account at any call, so there is none from here to the end.
+            if accounts is not self._open:
+                return None
+            watched.has_fired = True
+        return None if is_followed else DISABLE
+
+    def _on_other_start(self, code: CodeType, frame: FrameType) -> None:
         if code is PROCESS_START:
             self._on_process()
-            return None
-        if code.co_name == "<module>":
-            # What a module computes at import, it keeps for all later tests. A script does not.
-            if self._open and _getframe(1).f_globals.get("__name__") != "__main__":
-                self._imports[id(code)] = self.new_shared_account()
-                self.open(self._imports[id(code)])
-            return None
-        accounts, key = self._open, id(code)
-        self._charge(code, accounts or (self._outside,))
-        # Another thread may open an account at any call, so there is none from here to the end.
-        if accounts is not self._open:
-            return None
-        self._fired[key] = code
-        return DISABLE
+        # A script keeps nothing for later tests.
+        elif code.co_name == "<module>" and frame.f_globals.get("__name__") != "__main__":
+            if watched := self._watched.get(id(code)):
+                self._importing[frame] = self._modules[watched.function[0]]
+                self._rearm()
+
+    def _importer(self, frame: FrameType) -> Account:
+        return next(filter(None, map(self._importing.get, _stack(frame))), self._outside)
 
     def _on_throw(self, code: CodeType, _offset: int, _error: BaseException) -> None:
-        self._charge(code, self._accounts())
+        if watched := self._watched.get(id(code)):
+            if watched.store:
+                self._stores.enter(watched.store, _getframe(1))
+            self._charge(code, self._accounts())
 
-    def _on_module_end(self, code: CodeType, _offset: int, _value: object) -> None:
-        if account := self._imports.pop(id(code), None):
-            self.close(account)
+    def _on_end(self, _code: CodeType, _offset: int, _value: object) -> None:
+        if self._stores.running:
+            self._stores.running.pop(_getframe(1), None)
+        if self._importing and self._importing.pop(_getframe(1), None):
+            self._rearm()
 
     def _charge(self, code: CodeType, accounts: tuple[Account, ...]) -> None:
-        if (watched := self._watched.get(id(code))) and code.co_flags & CO_OPTIMIZED:
+        if (watched := self._watched.get(id(code))) and watched.is_function:
             for account in accounts:
-                account.functions.add(watched[1])
+                account.functions.add(watched.function)
 
     # Files and processes
 
@@ -349,19 +394,23 @@ class Recorder:
         return sorted(self._read.difference(self._files, self.outputs()))
 
     def finish(self, tests: dict[str, list[Account]]) -> dict[str, Any] | None:
-        """Return the recording as lib/state/journal.hpp reads it, or None if it has a gap."""
+        """Return the recording as lib/state/journal.hpp reads it, or None if it has a gap.
+
+        A test's own account comes before those that it shares.
+        """
         self._check_tool()
         is_whole = bool(self._tool)
         self.stop()
         loaded = {file for file in map(self._project_file, loaded_files()) if file.endswith(".py")}
         if not is_whole or not loaded <= self._watched_files:
             return None
-        functions: dict[tuple[str, str], int] = {}
+        functions: dict[Function, int] = {}
         files: dict[str, int] = {}
         resolved: dict[str, set[str]] = {}
 
         def observe(accounts: list[Account]) -> dict[str, Any]:
-            entered = set().union(*(account.functions for account in accounts))
+            shared = set().union(*(account.functions for account in accounts[1:]))
+            entered = accounts[0].functions | shared
             # Compiled templates have code too, and running it is a use of their file.
             opened = {file for file, _ in entered if not file.endswith(".py")}
             for path in set().union(*(account.paths for account in accounts)):
@@ -370,20 +419,30 @@ class Recorder:
                 opened |= resolved[path]
             fields = {
                 "functions": _gaps(entered, functions),
+                "shared": _gaps(shared, functions),
                 "files": _gaps(opened, files),
                 "process": any(account.process for account in accounts),
             }
             return {name: value for name, value in fields.items() if value}
 
-        at_import = observe(self._shared)
-        observed = [{"test": test, **observe(accounts)} for test, accounts in tests.items()]
+        def observe_all(owners: Iterable[tuple[object, list[Account]]]) -> list[dict[str, Any]]:
+            return [{"owner": owner, **observe(accounts)} for owner, accounts in owners]
+
+        modules = {file: each for file, each in self._modules.items() if each.functions}
+        recording: dict[str, Any] = {
+            "modules": list(modules),
+            "outside": observe(self._shared),
+            "imports": observe_all(enumerate([each] for each in modules.values())),
+            "tests": observe_all(tests.items()),
+        }
+        stores = self._stores.by_function
+        entered = [(number, [stores[each]]) for each, number in functions.items() if each in stores]
+        recording["stores"] = observe_all(entered)
         self._read = set(files)
-        return {
+        return recording | {
             "function_files": [file for file, _ in functions],
             "function_names": [name for _, name in functions],
             "files": list(files),
-            "at_import": at_import,
-            "tests": observed,
         }
 
 

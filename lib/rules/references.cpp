@@ -11,17 +11,37 @@ namespace {
 
 NodeId node(SymbolId id, Level level) { return Wiring::symbol(id, level); }
 
+// A use that needs neither files nor a new node.
+bool is_name_in_body(const Definition& definition, const Use& use) {
+  const bool is_name = use.is_reference() || use.kind == UseKind::kSelf ||
+                       use.kind == UseKind::kAttribute || use.kind == UseKind::kPassed;
+  return is_name && definition.def->kind == DefKind::kFunction &&
+         !use.has(Use::kHead | Use::kKeyed);
+}
+
 class References {
  public:
-  References(Wiring& wiring, FileNodes& files)
-      : wiring_(wiring), program_(wiring.program), files_(files) {}
+  explicit References(Wiring& wiring, FileNodes* files = nullptr)
+      : wiring_(wiring), program_(wiring.program), files_(files) {
+    const NameId reduce = program_.find_name("__reduce__");
+    for (const Symbol& symbol : program_.symbols()) {
+      if (symbol.name == reduce) reducing_.insert(symbol.module);
+    }
+  }
+
+  void wire_names_in_bodies() {
+    for (const Definition& definition : program_.definitions()) {
+      if (definition.def->kind != DefKind::kFunction) continue;
+      const NodeId body = wiring_.body(definition.symbol);
+      const std::uint32_t added = is_restorer(definition) ? Use::kStored : 0U;
+      for (const Use& use : definition.uses()) {
+        if (is_name_in_body(definition, use)) wire_use(definition, use, body, added);
+      }
+    }
+  }
 
   void wire() {
-    const NameId reduce = program_.find_name("__reduce__");
-    for (SymbolId id = 0; id < program_.symbols().size(); ++id) {
-      wire_levels(id);
-      if (program_.symbol(id).name == reduce) reducing_.insert(program_.symbol(id).module);
-    }
+    for (SymbolId id = 0; id < program_.symbols().size(); ++id) wire_levels(id);
     for (const Definition& definition : program_.definitions()) {
       if (definition.def->kind != DefKind::kDoctest) wire_definition(definition);
     }
@@ -67,10 +87,10 @@ class References {
       return use.has(Use::kHead) && use.has(Use::kCalled | Use::kDecorator | Use::kMetaclass);
     });
     if (def.kind == DefKind::kFunction) wire_inspection(definition);
-    is_restorer_ = def.kind == DefKind::kFunction && is_restorer(definition);
     if (def.kind == DefKind::kVariable && calls)
       wiring_.edge({node(id, Level::kShape)}, node(id, Level::kUse), Rule::kPart);
     for (const Use& use : definition.uses()) {
+      if (is_name_in_body(definition, use)) continue;
       wire_own_use(definition, use, calls);
       if (!use.has(Use::kHead) || !definition.runs_at_import() || (!calls && !use.is_reference()))
         continue;
@@ -89,7 +109,9 @@ class References {
   // that was pickled, which the test had already.
   [[nodiscard]] bool is_restorer(const Definition& function) const {
     const std::string_view name = program_.name(function.symbol);
-    if (function.def->parent != kNone || !name.starts_with('_')) return false;
+    if (function.def->parent != kNone || !reducing_.contains(function.module()) ||
+        !name.starts_with('_'))
+      return false;
     const auto module = program_.definitions_in(function.module());
     const auto reduces = [&](const Definition& other) {
       return program_.name(other.symbol).starts_with("__reduce");
@@ -99,7 +121,7 @@ class References {
         return use.kind == UseKind::kGlobal && other.text(use) == name;
       });
     };
-    return reducing_.contains(function.module()) && std::ranges::any_of(module, names_it) &&
+    return std::ranges::any_of(module, names_it) &&
            std::ranges::all_of(
                module, [&](const Definition& other) { return reduces(other) || !names_it(other); });
   }
@@ -124,8 +146,7 @@ class References {
         wire_use(definition, use,
                  use.has(Use::kHead)
                      ? node(id, use.line < definition.def->line ? Level::kShape : Level::kUse)
-                     : wiring_.body(id),
-                 is_restorer_ ? Use::kStored : 0U);
+                     : wiring_.body(id));
         if (is_type && use.has(Use::kHead))
           wire_use(definition, use, node(id, Level::kFull), 0, Use::kAnnotation);
         return;
@@ -169,9 +190,10 @@ class References {
       case UseKind::kAttribute:
         return wiring_.edges_to_names(from, text, Rule::kAttribute);
       case UseKind::kString:
-        return wire_string(wiring_, files_, {from, text, flags, definition.module(), &definition});
+        return wire_string(wiring_, *files_, {from, text, flags, definition.module(), &definition});
       case UseKind::kPattern:
-        return wire_pattern(wiring_, files_, {from, text, flags, definition.module(), &definition});
+        return wire_pattern(wiring_, *files_,
+                            {from, text, flags, definition.module(), &definition});
       default:
         return;
     }
@@ -231,21 +253,21 @@ class References {
       const Aspect aspect = power == Power::kReadsOwnGlobals ? Aspect::kWhole : Aspect::kEscaped;
       return wiring_.edge(from, wiring_.module(module, aspect), Rule::kReflection);
     }
-    if (power == Power::kUsesOwnFolder) return wire_own_folder(wiring_, files_, from, module);
+    if (power == Power::kUsesOwnFolder) return wire_own_folder(wiring_, *files_, from, module);
     wiring_.edge(from, wiring_.exercise(power), Rule::kReflection);
   }
 
   Wiring& wiring_;
   const Program& program_;
-  FileNodes& files_;
+  FileNodes* files_;             // null on a lane
   std::set<ModuleId> reducing_;  // those with a __reduce__
-
-  bool is_restorer_ = false;  // the definition being wired
 };
 
 }  // namespace
 
-void wire_references(Wiring& wiring, FileNodes& files) { References(wiring, files).wire(); }
+void wire_names_in_bodies(Wiring& wiring) { References(wiring).wire_names_in_bodies(); }
+
+void wire_references(Wiring& wiring, FileNodes& files) { References(wiring, &files).wire(); }
 
 void wire_bodies(Wiring& wiring) {
   for (SymbolId id = 0; id < wiring.program.symbols().size(); ++id) {

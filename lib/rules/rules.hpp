@@ -32,7 +32,8 @@ void wire_members(Wiring& wiring);
 // The node for `self.name` in a class's family, or else for that name on any object.
 NodeId member_name(const Wiring& wiring, SymbolId owner, std::string_view name);
 
-// references.cpp: what each definition uses.
+// references.cpp: what each definition uses. The first is safe on a lane, the second does the rest.
+void wire_names_in_bodies(Wiring& wiring);
 void wire_references(Wiring& wiring, FileNodes& files);
 
 // Calling a function runs its body. Learning replaces this rule.

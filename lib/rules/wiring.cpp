@@ -1,15 +1,31 @@
 #include "rules/wiring.hpp"
 
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 
 namespace gk {
+namespace {
+
+// Address space only: growing by copying would double the peak.
+constexpr std::size_t kEdgesPerDefinition = 24;
+
+// Finding a module changes nothing in the resolver.
+std::shared_ptr<const Wiring::Links> link(const Program& program, Resolver& resolver) {
+  const auto links = std::make_shared<Wiring::Links>();
+  parallel_for(2, 1, [&](std::size_t part) {
+    if (part == 0) links->hierarchy.emplace(program, resolver);
+    if (part == 1) links->imports.emplace(program, resolver);
+  });
+  return links;
+}
+
+}  // namespace
 
 Wiring::Wiring(Workspace& space, const Program& linked)
     : workspace(space),
       program(linked),
       resolver(linked),
-      imports(linked, resolver),
-      hierarchy(linked, resolver),
+      links(link(linked, resolver)),
       extras_(linked.symbols().size() / 2) {
   graph.add_nodes(program.symbols().size() * static_cast<std::size_t>(Level::kCount));
   modules_ = graph.add_nodes(program.modules().size() * static_cast<std::size_t>(Aspect::kCount));
@@ -17,10 +33,24 @@ Wiring::Wiring(Workspace& space, const Program& linked)
   mentions_ = graph.add_nodes(program.names().size());
   powers_ = graph.add_nodes(static_cast<std::size_t>(Power::kCount));
   every_test_ = graph.add_nodes(2);
-  // Address space only: growing by copying would double the peak.
-  constexpr std::size_t kEdgesPerDefinition = 24;
   graph.edges.reserve(program.definitions().size() * kEdgesPerDefinition);
 }
+
+Wiring::Wiring(const Wiring& whole)
+    : workspace(whole.workspace),
+      program(whole.program),
+      resolver(whole.program),
+      links(whole.links),
+      modules_(whole.modules_),
+      names_(whole.names_),
+      mentions_(whole.mentions_),
+      powers_(whole.powers_),
+      every_test_(whole.every_test_),
+      extras_(whole.extras_) {
+  graph.edges.reserve(program.definitions().size() * kEdgesPerDefinition);
+}
+
+std::shared_ptr<Wiring> Wiring::lane() const { return std::shared_ptr<Wiring>(new Wiring(*this)); }
 
 NodeId Wiring::by_name(SymbolId id) const {
   const Symbol& own = program.symbol(id);

@@ -2,6 +2,7 @@
 // An edge from A to B says: a test that depends on A depends on B.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -45,11 +46,21 @@ class Wiring {
  public:
   Wiring(Workspace& space, const Program& linked);
 
+  // For another thread: the same nodes and no edges. It may add no node, and may not ask
+  // `hierarchy` what a use means.
+  [[nodiscard]] std::shared_ptr<Wiring> lane() const;
+
+  struct Links {
+    std::optional<ImportGraph> imports;
+    std::optional<Hierarchy> hierarchy;
+  };
+
   Workspace& workspace;
   const Program& program;
   Resolver resolver;
-  const ImportGraph imports;
-  const Hierarchy hierarchy;
+  const std::shared_ptr<const Links> links;
+  const ImportGraph& imports = *links->imports;
+  const Hierarchy& hierarchy = *links->hierarchy;
   Graph graph;
 
   [[nodiscard]] static NodeId symbol(SymbolId id, Level level) {
@@ -105,6 +116,8 @@ class Wiring {
   }
 
  private:
+  Wiring(const Wiring& whole);
+
   NodeId modules_;
   NodeId names_;
   NodeId mentions_;
@@ -126,7 +139,8 @@ enum class Extra : std::uint8_t {
   kNamePattern,
   kRequest,
   kObservation,
-  kStored,  // all that was seen to run behind a function
+  kStored,  // what a store holds from before the test
+  kHeld,    // an object of a family of classes that is older than the test
 };
 
 constexpr std::uint64_t key_of(Extra kind, std::uint64_t first, std::uint64_t second = 0) {

@@ -16,14 +16,16 @@ struct State;
 // What one pytest process saw. Paths are relative to the top.
 struct Recording {
   struct Seen {
-    std::uint32_t test = 0;  // index into Journal::tests
-    std::string functions;   // indexes, as decimal gaps between spaces
+    std::uint32_t owner = 0;  // an index: into Journal::tests, `modules`, or the functions
+    std::string functions;    // indexes, as decimal gaps between spaces
+    std::string shared;       // those of them that shared set-up entered
     std::string files;
     bool process = false;
 
     static void fields(auto& self, auto&& field) {
-      field("test", self.test);
+      field("owner", self.owner);
       field("functions", self.functions);
+      field("shared", self.shared);
       field("files", self.files);
       field("process", self.process);
     }
@@ -32,14 +34,20 @@ struct Recording {
   std::vector<std::string> function_files;
   std::vector<std::string> function_names;
   std::vector<std::string> files;
-  Seen at_import;
+  std::vector<std::string> modules;
+  Seen outside;
+  std::vector<Seen> imports;
+  std::vector<Seen> stores;
   std::vector<Seen> tests;
 
   static void fields(auto& self, auto&& field) {
     field("function_files", self.function_files);
     field("function_names", self.function_names);
     field("files", self.files);
-    field("at_import", self.at_import);
+    field("modules", self.modules);
+    field("outside", self.outside);
+    field("imports", self.imports);
+    field("stores", self.stores);
     field("tests", self.tests);
   }
 };

@@ -13,17 +13,17 @@ std::optional<Ledger> Ledger::load(Workspace& workspace, const Stream& stream) {
   Ledger ledger;
   ledger.filter_ = Prober(workspace, stream.begin()).filter();
   if (workspace.settings().learn) {
-    for (std::size_t i = 0; i < state->function_files.size(); ++i) {
-      ledger.functions_.push_back(
-          {std::move(state->function_files[i]), std::move(state->function_names[i])});
-    }
+    ledger.functions_ = std::move(state->functions);
     const auto unpack = [&](const Trace& trace) {
       return Observation{unpack_indexes(trace.functions, ledger.functions_.size()),
+                         unpack_indexes(trace.shared, ledger.functions_.size()),
                          unpack_indexes(trace.files, state->opened_files.size()),
                          trace.started_process};
     };
     for (const Trace& trace : state->traces) ledger.observations_.push_back(unpack(trace));
-    ledger.at_import_ = unpack(state->at_import);
+    for (const auto& [path, trace] : state->imports) ledger.imports_[path] = unpack(trace);
+    for (const auto& [function, trace] : state->stores) ledger.stores_[function] = unpack(trace);
+    ledger.outside_ = unpack(state->outside);
   } else {
     state->opened_files.clear();
   }
@@ -39,9 +39,6 @@ const Observation* Ledger::observation(std::string_view id) const {
   return &observations_[entry->trace];
 }
 
-const Observation& Ledger::at_import() const { return at_import_; }
-const std::vector<Observation>& Ledger::observations() const { return observations_; }
-const std::vector<EnteredFunction>& Ledger::functions() const { return functions_; }
 const std::vector<std::string>& Ledger::opened_files() const { return state_->opened_files; }
 
 }  // namespace gk

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,6 +25,7 @@ struct EnteredFunction {
 
 struct Observation {
   std::vector<std::uint32_t> functions;  // sorted indexes into Ledger::functions()
+  std::vector<std::uint32_t> shared;     // those of them that a fixture of wider scope entered
   std::vector<std::uint32_t> files;      // sorted indexes into Ledger::opened_files()
   bool started_process = false;
 };
@@ -39,11 +41,15 @@ class Ledger {
 
   // Null where nothing was recorded, or learning is off. Shared set-up is included.
   [[nodiscard]] const Observation* observation(std::string_view id) const;
-  // What ran or was opened while a module was being imported, or outside any test.
-  [[nodiscard]] const Observation& at_import() const;
+  // By file: what a module's own top level entered. One that it imports has a record of its own.
+  [[nodiscard]] const std::map<std::string, Observation>& imports() const { return imports_; }
+  // By function: what happened in the lines that a store may skip. Only those that the plan named.
+  [[nodiscard]] const std::map<std::uint32_t, Observation>& stores() const { return stores_; }
+  // What ran outside any test or import, and the files opened outside tests or by an import.
+  [[nodiscard]] const Observation& outside() const { return outside_; }
   // Every distinct observation, with replaced ones that may have filled a cache for a settled test.
-  [[nodiscard]] const std::vector<Observation>& observations() const;
-  [[nodiscard]] const std::vector<EnteredFunction>& functions() const;
+  [[nodiscard]] const std::vector<Observation>& observations() const { return observations_; }
+  [[nodiscard]] const std::vector<EnteredFunction>& functions() const { return functions_; }
   // Relative to the top. A folder that was listed ends in '/', and the top itself is "/".
   [[nodiscard]] const std::vector<std::string>& opened_files() const;
 
@@ -52,7 +58,9 @@ class Ledger {
   std::string filter_;
   std::vector<EnteredFunction> functions_;
   std::vector<Observation> observations_;
-  Observation at_import_;
+  std::map<std::string, Observation> imports_;
+  std::map<std::uint32_t, Observation> stores_;
+  Observation outside_;
 };
 
 }  // namespace gk

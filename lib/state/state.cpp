@@ -14,6 +14,7 @@ constexpr std::size_t kSpareTraces = 500;
 
 void write_trace(BinaryWriter& out, const Trace& trace) {
   out.text(trace.functions);
+  out.text(trace.shared);
   out.text(trace.files);
   out.value<std::uint8_t>(trace.started_process ? 1 : 0);
   out.value(trace.first_run);
@@ -21,8 +22,8 @@ void write_trace(BinaryWriter& out, const Trace& trace) {
 }
 
 Trace read_trace(BinaryReader& in) {
-  return {std::string(in.text()), std::string(in.text()), in.value<std::uint8_t>() != 0,
-          in.value<std::uint32_t>(), in.value<std::uint32_t>()};
+  return {std::string(in.text()),        std::string(in.text()),    std::string(in.text()),
+          in.value<std::uint8_t>() != 0, in.value<std::uint32_t>(), in.value<std::uint32_t>()};
 }
 
 // Neighbouring ids share most of their text, so each is written as what it adds to the last.
@@ -121,18 +122,31 @@ void State::prune_traces() {
     entry.trace = tests_by_run.contains(entry.run) ? places[entry.trace] : kNoTrace;
   }
   if (!traces.empty()) return;
-  function_files.clear();
-  function_names.clear();
+  functions.clear();
   opened_files.clear();
-  at_import = {};
+  imports.clear();
+  stores.clear();
+  outside = {};
 }
 
 std::string State::to_bytes() const {
   BinaryWriter out;
   for (const std::string* text : {&snapshot, &stamp, &filter}) out.text(*text);
-  for (const auto* list :
-       {&touched, &outputs, &uncompiled, &function_files, &function_names, &opened_files}) {
-    out.texts(*list);
+  for (const auto* list : {&touched, &outputs, &uncompiled, &opened_files}) out.texts(*list);
+  out.count(functions.size());
+  for (const auto& [path, qualname] : functions) {
+    out.text(path);
+    out.text(qualname);
+  }
+  out.count(imports.size());
+  for (const auto& [path, trace] : imports) {
+    out.text(path);
+    write_trace(out, trace);
+  }
+  out.count(stores.size());
+  for (const auto& [function, trace] : stores) {
+    out.value(function);
+    write_trace(out, trace);
   }
   out.value(launched);
   out.value(runs);
@@ -140,7 +154,7 @@ std::string State::to_bytes() const {
   for (const Probe& probe : probes) {
     Probe::fields(probe, [&](std::string_view, const std::string& text) { out.text(text); });
   }
-  write_trace(out, at_import);
+  write_trace(out, outside);
   out.count(traces.size());
   for (const Trace& trace : traces) write_trace(out, trace);
   out.count(entries.size());
@@ -153,9 +167,18 @@ std::optional<State> State::from_bytes(std::string_view bytes) {
   BinaryReader in(bytes);
   State state;
   for (std::string* text : {&state.snapshot, &state.stamp, &state.filter}) *text = in.text();
-  for (auto* list : {&state.touched, &state.outputs, &state.uncompiled, &state.function_files,
-                     &state.function_names, &state.opened_files}) {
+  for (auto* list : {&state.touched, &state.outputs, &state.uncompiled, &state.opened_files}) {
     *list = in.texts();
+  }
+  state.functions.resize(in.count());
+  for (auto& function : state.functions)
+    function = {std::string(in.text()), std::string(in.text())};
+  for (std::size_t left = in.count(); left > 0; --left)
+    state.imports.insert({std::string(in.text()), read_trace(in)});
+  for (std::size_t left = in.count(); left > 0; --left) {
+    const auto function = in.value<std::uint32_t>();
+    if (function >= state.functions.size()) return std::nullopt;
+    state.stores[function] = read_trace(in);
   }
   state.launched = in.value<std::int64_t>();
   state.runs = in.value<std::uint32_t>();
@@ -163,7 +186,7 @@ std::optional<State> State::from_bytes(std::string_view bytes) {
   for (Probe& probe : state.probes) {
     Probe::fields(probe, [&](std::string_view, std::string& text) { text = in.text(); });
   }
-  state.at_import = read_trace(in);
+  state.outside = read_trace(in);
   state.traces.resize(in.count());
   for (Trace& trace : state.traces) trace = read_trace(in);
   state.entries.resize(in.count());
@@ -173,9 +196,7 @@ std::optional<State> State::from_bytes(std::string_view bytes) {
     before = entry.id;
     if (entry.trace != kNoTrace && entry.trace >= state.traces.size()) return std::nullopt;
   }
-  if (!in.finished() || state.function_files.size() != state.function_names.size()) {
-    return std::nullopt;
-  }
+  if (!in.finished()) return std::nullopt;
   return state;
 }
 

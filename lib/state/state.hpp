@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -41,6 +42,7 @@ struct Entry {
 // An Observation, with its sets packed (index_set.hpp).
 struct Trace {
   std::string functions;
+  std::string shared;
   std::string files;
   bool started_process = false;
   std::uint32_t first_run = 0;
@@ -60,11 +62,13 @@ struct State {
   std::vector<std::string> uncompiled;  // changed modules that Python has yet to accept
 
   std::uint32_t runs = 0;
-  std::vector<std::string> function_files;
-  std::vector<std::string> function_names;
+  std::vector<EnteredFunction> functions;
   std::vector<std::string> opened_files;
   std::vector<Trace> traces;
-  Trace at_import;
+  // These only grow: what a run no longer sees may lie behind a cache.
+  std::map<std::string, Trace> imports;   // by the module's file
+  std::map<std::uint32_t, Trace> stores;  // by function
+  Trace outside;
 
   [[nodiscard]] const Entry* find(std::string_view id) const;
   [[nodiscard]] Standing standing(std::string_view id, std::string_view run_filter) const;

@@ -29,8 +29,8 @@ class Numbering {
 class Tables {
  public:
   explicit Tables(State& state) : state_(state) {
-    for (std::size_t i = 0; i < state.function_files.size(); ++i) {
-      functions_(concat(state.function_files[i], ":", state.function_names[i]));
+    for (const EnteredFunction& function : state.functions) {
+      functions_(concat(function.path, ":", function.qualname));
     }
     for (const std::string& path : state.opened_files) files_(path);
   }
@@ -41,9 +41,7 @@ class Tables {
       const std::string& file = recording.function_files[i];
       const auto [number, is_new] = functions_(concat(file, ":", recording.function_names[i]));
       numbers.push_back(number);
-      if (!is_new) continue;
-      state_.function_files.push_back(file);
-      state_.function_names.push_back(recording.function_names[i]);
+      if (is_new) state_.functions.push_back({file, recording.function_names[i]});
     }
     return numbers;
   }
@@ -82,12 +80,20 @@ std::map<std::string_view, Trace> merge_recordings(const Journal& journal, State
     const Indexes files = tables.files(recording);
     const auto add = [&](const Recording::Seen& seen, Trace& trace) {
       add_members(trace.functions, seen.functions, functions);
+      add_members(trace.shared, seen.shared, functions);
       add_members(trace.files, seen.files, files);
       trace.started_process |= seen.process;
     };
-    add(recording.at_import, state.at_import);
+    add(recording.outside, state.outside);
+    for (const Recording::Seen& seen : recording.imports) {
+      if (seen.owner < recording.modules.size())
+        add(seen, state.imports[recording.modules[seen.owner]]);
+    }
+    for (const Recording::Seen& seen : recording.stores) {
+      if (seen.owner < functions.size()) add(seen, state.stores[functions[seen.owner]]);
+    }
     for (const Recording::Seen& seen : recording.tests) {
-      if (seen.test < journal.tests.size()) add(seen, by_test[journal.tests[seen.test]]);
+      if (seen.owner < journal.tests.size()) add(seen, by_test[journal.tests[seen.owner]]);
     }
   }
   return by_test;
@@ -101,7 +107,7 @@ void add_traces(const Journal& journal, const std::vector<Entry*>& passed, State
   std::map<std::string_view, Trace> by_test = merge_recordings(journal, state);
 
   const auto content = [](const Trace& trace) {
-    return std::tuple(trace.functions, trace.files, trace.started_process);
+    return std::tuple(trace.functions, trace.shared, trace.files, trace.started_process);
   };
   std::map<decltype(content({})), std::uint32_t> known;
   for (std::uint32_t i = 0; i < state.traces.size(); ++i) known[content(state.traces[i])] = i;
