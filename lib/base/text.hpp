@@ -54,6 +54,16 @@ constexpr bool contains(const Range& range, const Value& value) {
   return std::find(std::begin(range), std::end(range), value) != std::end(range);
 }
 
+constexpr bool has_substring(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+// "gz" for "data/a.tar.gz"; "" for a name without a dot.
+constexpr std::string_view extension_of(std::string_view path) {
+  const std::string_view name = base_name(path);
+  return contains(name, '.') ? last_part(name, '.') : std::string_view();
+}
+
 template <class T>
 void sort_distinct(std::vector<T>& items) {
   if (!std::is_sorted(items.begin(), items.end())) std::sort(items.begin(), items.end());
@@ -66,11 +76,11 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 // Python's fnmatch: `*` crosses '/'.
 bool glob_match(std::string_view pattern, std::string_view text);
 
-constexpr std::string_view trim(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n\f\v";
-  const auto first = text.find_first_not_of(kSpace);
+// Without the characters of `junk` at either end.
+constexpr std::string_view trim(std::string_view text, std::string_view junk = " \t\r\n\f\v") {
+  const auto first = text.find_first_not_of(junk);
   if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(kSpace) + 1 - first);
+  return text.substr(first, text.find_last_not_of(junk) + 1 - first);
 }
 
 constexpr std::string_view without_bom(std::string_view text) {

@@ -6,9 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.hpp"
+
 namespace gk {
 
 struct PytestRoot;
+
+constexpr bool is_conftest(std::string_view path) { return base_name(path) == "conftest.py"; }
 
 struct PytestConfig {
   std::string file;  // the configuration file in force, or ""

@@ -1,5 +1,6 @@
 #include "stream/human.hpp"
 
+#include "base/phrases.hpp"
 #include "stream/records.hpp"
 
 namespace gk {
@@ -12,10 +13,6 @@ struct Row {
   std::string note;
   std::string hint;
 };
-
-std::string place(const std::string& file, std::uint32_t line) {
-  return line == 0 ? file : concat(file, ":", std::to_string(line));
-}
 
 Colour status_colour(std::string_view status) {
   if (status == "added") return Colour::kGreen;
@@ -32,7 +29,8 @@ Row row(const record::File& file) {
 }
 
 Row row(const record::Change& change) {
-  const std::string where = change.symbol == change.file ? "" : place(change.file, change.line);
+  const std::string where =
+      change.symbol == change.file ? "" : file_and_line(change.file, change.line);
   return {status_colour(change.status), change.status, change.symbol,
           concat(change.kind, change.part.empty() ? "" : " ", change.part,
                  where.empty() ? "" : ", ", where)};
@@ -45,7 +43,8 @@ Row row(const record::Impact& impact) {
 }
 
 Row row(const record::Untested& untested) {
-  return {Colour::kYellow, "untested", untested.symbol, place(untested.file, untested.line)};
+  return {Colour::kYellow, "untested", untested.symbol,
+          file_and_line(untested.file, untested.line)};
 }
 
 Row row(const record::Test& test) {

@@ -29,6 +29,14 @@ TEST_CASE("glob_match agrees with fnmatch on random patterns") {
   CHECK(glob_match("caf?", "café"));
 }
 
+TEST_CASE("text is trimmed, and an extension is that of the last name") {
+  CHECK(trim(" \ta b\r\n") == "a b");
+  CHECK(trim("..a.b: ", ".") == "a.b: ");
+  CHECK(trim("...", ".").empty());
+  CHECK(extension_of("data/a.tar.gz") == "gz");
+  CHECK(extension_of("conf.d/Makefile").empty());
+}
+
 TEST_CASE("paths are resolved and related without the disk") {
   CHECK(resolve_path("a/b", "../c/./d/") == "a/c/d");
   CHECK(resolve_path("a", "..").empty());
