@@ -29,11 +29,10 @@ ConfigValue parse_ini(std::string_view content) {
       document.items.push_back(
           {.key = concat(header.substr(1, header.size() - 2)), .line = number});
     } else if (section != nullptr && separator != std::string_view::npos) {
-      section->push_back({ConfigValue::Kind::kString,
-                          concat(trim(line.substr(0, separator))),
-                          concat(trim(line.substr(separator + 1))),
-                          {},
-                          number});
+      section->push_back({.kind = ConfigValue::Kind::kString,
+                          .key = concat(trim(line.substr(0, separator))),
+                          .text = concat(trim(line.substr(separator + 1))),
+                          .line = number});
       key_indent = indent;
     } else {
       throw Error(concat(std::to_string(number), ": expected a [section], or name = value in one"));

@@ -2,84 +2,12 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/word_set.hpp"
 #include "config/document.hpp"
 #include "config/pytest_root.hpp"
 
 namespace gk {
 namespace {
-
-using Names = std::initializer_list<std::string_view>;
-
-// Tools that never run inside a test session. Coverage and tox do, so they are not here.
-const Names kBystanders{"autoflake",
-                        "autopep8",
-                        "bandit",
-                        "basedpyright",
-                        "black",
-                        "bumpver",
-                        "bumpversion",
-                        "check-manifest",
-                        "check-wheel-contents",
-                        "cibuildwheel",
-                        "codespell",
-                        "commitizen",
-                        "darglint",
-                        "deptry",
-                        "doc8",
-                        "docformatter",
-                        "flake8",
-                        "gerenuk",
-                        "git-cliff",
-                        "importlinter",
-                        "interrogate",
-                        "isort",
-                        "mdformat",
-                        "mypy",
-                        "pep8",
-                        "pycln",
-                        "pycodestyle",
-                        "pydoclint",
-                        "pydocstyle",
-                        "pylint",
-                        "pyproject-fmt",
-                        "pyrefly",
-                        "pyright",
-                        "pytype",
-                        "refurb",
-                        "ruff",
-                        "rut",
-                        "scriv",
-                        "semantic_release",
-                        "tbump",
-                        "tomlsort",
-                        "towncrier",
-                        "ty",
-                        "typos",
-                        "vulture",
-                        "yapf"};
-
-const Names kDescriptiveKeys{"author",
-                             "author_email",
-                             "authors",
-                             "classifiers",
-                             "description",
-                             "documentation",
-                             "homepage",
-                             "keywords",
-                             "license",
-                             "license-files",
-                             "license_file",
-                             "license_files",
-                             "long_description",
-                             "long_description_content_type",
-                             "maintainer",
-                             "maintainer_email",
-                             "maintainers",
-                             "project_urls",
-                             "readme",
-                             "repository",
-                             "url",
-                             "urls"};
 
 std::optional<ConfigValue> parse_if_sound(std::string_view path, std::string_view content) {
   try {
@@ -89,18 +17,32 @@ std::optional<ConfigValue> parse_if_sound(std::string_view path, std::string_vie
   }
 }
 
+// Tools that never run inside a test session. Coverage and tox do, so they are not here.
 // An ini section may be "flake8", "tool:isort", "mypy-pkg.*" or "pylint.MASTER".
 bool is_bystander(std::string_view name) {
+  static const WordSet tools(
+      "autoflake autopep8 bandit basedpyright black bumpver bumpversion check-manifest "
+      "check-wheel-contents cibuildwheel codespell commitizen darglint deptry doc8 docformatter "
+      "flake8 gerenuk git-cliff importlinter interrogate isort mdformat mypy pep8 pycln "
+      "pycodestyle pydoclint pydocstyle pylint pyproject-fmt pyrefly pyright pytype refurb ruff "
+      "rut scriv semantic_release tbump tomlsort towncrier ty typos vulture yapf");
   if (name.starts_with("tool:")) name = cut(name, ':').second;
-  return contains(kBystanders, name) ||
-         contains(kBystanders, name.substr(0, name.find_first_of("-.:")));
+  return tools.has(name) || tools.has(name.substr(0, name.find_first_of("-.:")));
+}
+
+bool is_descriptive(std::string_view key) {
+  static const WordSet keys(
+      "author author_email authors classifiers description documentation homepage keywords license "
+      "license-files license_file license_files long_description long_description_content_type "
+      "maintainer maintainer_email maintainers project_urls readme repository url urls");
+  return keys.has(key);
 }
 
 // `where` is the dotted name of the table that holds `key`.
 bool can_matter(std::string_view where, std::string_view key) {
   if (where.empty() || where == "tool") return !is_bystander(key);
-  const bool is_metadata = contains(Names{"project", "tool.poetry", "metadata"}, where);
-  return !is_metadata || !contains(kDescriptiveKeys, key);
+  const bool is_metadata = where == "project" || where == "tool.poetry" || where == "metadata";
+  return !is_metadata || !is_descriptive(key);
 }
 
 // One line for each value, and one for each table or list, as even an empty [pytest] counts.
@@ -139,9 +81,14 @@ void add_table(std::vector<EntryPoint>& found, std::string_view group,
 
 bool is_config_file(std::string_view path) { return contains(kPytestConfigNames, base_name(path)); }
 
+bool may_have_entry_points(std::string_view path) {
+  const std::string_view name = base_name(path);
+  return name == "pyproject.toml" || name == "setup.cfg";
+}
+
 std::vector<EntryPoint> entry_points(std::string_view path, std::string_view content) {
   std::vector<EntryPoint> found;
-  if (base_name(path) != "pyproject.toml" && base_name(path) != "setup.cfg") return found;
+  if (!may_have_entry_points(path)) return found;
   const auto document = parse_if_sound(path, content);
   if (!document) return found;
 

@@ -17,7 +17,9 @@ struct EntryPoint {
 // Whether files of this name hold build or pytest configuration that we can read.
 bool is_config_file(std::string_view path);
 
-// The entry points of a pyproject.toml or setup.cfg; none if it is malformed or another file.
+// A pyproject.toml or setup.cfg.
+bool may_have_entry_points(std::string_view path);
+// None if the file is malformed, or of another kind.
 std::vector<EntryPoint> entry_points(std::string_view path, std::string_view content);
 
 // A canonical form of the parts of a configuration file that can change a test's outcome:

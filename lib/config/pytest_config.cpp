@@ -100,6 +100,14 @@ Words plugin_modules(const PytestArguments& arguments) {
   return plugins;
 }
 
+Words report_files(const PytestArguments& arguments) {
+  Words files;
+  for (const char* option : {"--junitxml", "--junit-xml", "--html", "--log-file", "--report-log"}) {
+    for (std::string& path : arguments.values(option)) files.push_back(std::move(path));
+  }
+  return files;
+}
+
 // pytest's fnmatch_ex: a pattern is for the base name, or with a '/' for the tail of the path.
 bool matches_path(const Words& patterns, std::string_view path) {
   return std::ranges::any_of(patterns, [&](const std::string& pattern) {
@@ -152,10 +160,7 @@ PytestConfig PytestConfig::load(const PytestRoot& root, const std::string& top,
 
   config.plugins = plugin_modules(arguments);
   config.words = every_word(ini, arguments);
-  for (const char* option : {"--junitxml", "--junit-xml", "--html", "--log-file", "--report-log"}) {
-    for (std::string& path : within_top(top, cwd, arguments.values(option)))
-      config.reports.push_back(std::move(path));
-  }
+  config.reports = within_top(top, cwd, report_files(arguments));
   config.django_settings = environment("DJANGO_SETTINGS_MODULE");
   for (const Words& named : {ini["DJANGO_SETTINGS_MODULE"], arguments.values("--ds")}) {
     if (!named.empty()) config.django_settings = named.back();
