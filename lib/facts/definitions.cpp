@@ -83,7 +83,7 @@ class Splitter {
       out_.def(owner).head = mix(out_.def(owner).head, 1);
       out_.def(owner).flags |= Def::kEvaluates;
     }
-    if (tree_.text(*docstring).find(">>>") != std::string_view::npos) {
+    if (has_substring(tree_.text(*docstring), ">>>")) {
       add(DefKind::kDoctest, name, *docstring, *docstring, 0, {});
       scan_doctests(out_, text_of(tree_, *docstring->nth(0)).value, tree_.line(*docstring));
     }
@@ -121,14 +121,8 @@ class Splitter {
         if (tree_.text(node) == "pass") return;
         break;
       case Syntax::kTypeAlias:
-        // `type(x).y = 1` parses as an alias too.
-        if (const Node* name = parameter_name(*node.nth(0));
-            name == nullptr || name->start != node.nth(0)->start)
-          break;
-        variables({parameter_name(*node.nth(0))}, node, node.nth(1), 0, context);
-        // The bounds and defaults of its parameters.
-        if (tree_.text(*node.nth(0)).ends_with(']')) walker_.walk(*node.nth(0), Use::kHead);
-        return;
+        if (type_alias(node, context)) return;
+        break;
       case Syntax::kDelete:
         return assignment(node, {&node}, nullptr, context);
       case Syntax::kExpressionStatement:
@@ -146,6 +140,18 @@ class Splitter {
     walker_.walk(node, Use::kHead);
   }
 
+  // Returns whether it is one: `type(x).y = 1` parses as an alias too.
+  bool type_alias(const Node& node, const Context& context) {
+    const Node& left = *node.nth(0);
+    const Node* name = parameter_name(left);
+    if (name == nullptr || name->start != left.start) return false;
+    variables({name}, node, node.nth(1), 0, context);
+    // The bounds and defaults of its parameters.
+    if (tree_.text(left).ends_with(']')) walker_.walk(left, Use::kHead);
+    return true;
+  }
+
+  // Returns whether it is dealt with, being an assignment or a bare literal.
   bool expression(const Node& node, const Context& context) {
     const Node* value = node.nth(0);
     if (value->is(Syntax::kScalar) || (is_string(*value) && text_of(tree_, *value).exact)) {
@@ -264,8 +270,8 @@ class Splitter {
     def.body = fingerprint(tree_, body, docstring_of(tree_, body));
     def.flags |= shape_of_function(tree_, whole, node, postponed_annotations_);
     const std::string_view decorators = tree_.text({.start = whole.start, .end = node.start});
-    const bool is_static = decorators.find("staticmethod") != std::string_view::npos;
-    if (decorators.find(".setter") != std::string_view::npos) def.flags |= Def::kSetter;
+    const bool is_static = has_substring(decorators, "staticmethod");
+    if (has_substring(decorators, ".setter")) def.flags |= Def::kSetter;
     walker_.function(node, Use::kHead, context.parent != kNone && !is_static);
     add_memos(tree_, node, out_);
     document(body, index, qualified);
@@ -287,29 +293,34 @@ class Splitter {
     }
   }
 
-  void compound(const Node& node, const Context& context) {
-    std::uint64_t headers = 0;
+  template <class Header>
+  void for_each_header(const Node& node, const Header& header) {
     for_each_part(
-        node,
-        [&](const Node& part, const Node&) { headers = mix(headers, fingerprint(tree_, part)); },
+        node, [&](const Node& part, const Node&) { header(part); },
         [](const Node&, const Node&) {});
-    // What a `try` binds depends on all that it tries, and a loop on its jumps.
-    if (node.is(Syntax::kTry))
-      headers = mix(headers, fingerprint(tree_, *node.child(Field::kBody)));
-    if (node.is(Syntax::kFor) || node.is(Syntax::kWhile)) headers = fingerprint(tree_, node);
+  }
 
+  // What a `try` binds depends on all that it tries, and a loop on its jumps.
+  std::uint64_t fingerprint_of_guard(const Node& node) {
+    if (node.is(Syntax::kFor) || node.is(Syntax::kWhile)) return fingerprint(tree_, node);
+    std::uint64_t headers = 0;
+    for_each_header(node,
+                    [&](const Node& part) { headers = mix(headers, fingerprint(tree_, part)); });
+    if (!node.is(Syntax::kTry)) return headers;
+    return mix(headers, fingerprint(tree_, *node.child(Field::kBody)));
+  }
+
+  void compound(const Node& node, const Context& context) {
+    const std::uint64_t headers = fingerprint_of_guard(node);
     Context inside = context;
     Def& guard = add_unnamed(DefKind::kGuard, node, headers, context);
     if (node.is(Syntax::kTry)) guard.flags |= Def::kTry;
     inside.guard = &guard - &out_.def(0);
     inside.conditions = mix(context.conditions, headers);
     inside.flags &= ~Def::kInTryBody;
-    for_each_part(
-        node,
-        [&](const Node& part, const Node&) {
-          if (part.field != Field::kLeft) walker_.walk(part, Use::kHead);
-        },
-        [](const Node&, const Node&) {});
+    for_each_header(node, [&](const Node& part) {
+      if (part.field != Field::kLeft) walker_.walk(part, Use::kHead);
+    });
 
     std::uint64_t branch = 0;
     for_each_part(

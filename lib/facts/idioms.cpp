@@ -19,11 +19,14 @@ bool is_division(const Tree& tree, const Node& node) {
 
 // Whether a string could be a name, a path or a glob rather than prose.
 bool could_name_something(std::string_view text, bool is_path) {
-  return text.size() <= kMaxNameBytes && !contains(text, '\n') &&
-         std::ranges::any_of(text,
-                             [](char c) { return is_name_part(c) || c == '*' || c < '\x03'; }) &&
-         (is_path || !contains(text, ' ') || contains(last_part(text, ' '), '.') ||
-          contains(text, '/'));
+  // The marks for __name__ and __package__ are the lowest characters.
+  const auto is_clue = [](char c) { return is_name_part(c) || c == '*' || c <= kOwnPackageMark; };
+  if (text.size() > kMaxNameBytes || contains(text, '\n') || std::ranges::none_of(text, is_clue)) {
+    return false;
+  }
+  if (is_path || !contains(text, ' ')) return true;
+  // "my notes.txt", "docs/user guide"
+  return contains(last_part(text, ' '), '.') || contains(text, '/');
 }
 
 }  // namespace
@@ -38,7 +41,7 @@ const Node& UseWalker::value_of(const Node& node) const {
 bool UseWalker::is_forwarded_name(const Node& node) const {
   const Local* found = local(node);
   return found != nullptr && found->is_parameter && is_dunder(function_name_) &&
-         function_name_.find("attr") != std::string_view::npos;
+         has_substring(function_name_, "attr");
 }
 
 // As the text of a kGlobal or kImported use; empty for anything local.
@@ -89,7 +92,10 @@ bool UseWalker::idiom(const Node& call, std::uint32_t flags) {
     if (!code.exact) add(Power::kEvaluatesText, flags, call);
   }
   const std::uint32_t role = role_of_first_argument(function);
-  if (role == Use::kModuleName) return dynamic_import(call, flags);
+  if (role == Use::kModuleName) {
+    dynamic_import(call, flags);
+    return false;
+  }
   if (role == Use::kFixtureName) {
     const Text name = text_of(tree_, value_of(*first));
     if (!name.has_clue) add(Power::kRequestsAnyFixture, flags, call);
@@ -106,6 +112,7 @@ bool UseWalker::idiom(const Node& call, std::uint32_t flags) {
   return reflection(call, function, flags);
 }
 
+// dir, vars, getattr and their kind. Returns whether the call has been walked.
 bool UseWalker::reflection(const Node& call, std::string_view function, std::uint32_t flags) {
   const Node& object = *argument(tree_, call, 0);
   const Node* second = argument(tree_, call, 1);
@@ -116,37 +123,43 @@ bool UseWalker::reflection(const Node& call, std::string_view function, std::uin
   if (lists || function == "vars") {
     reflect_on(object, lists, place | (flags & Use::kMutated));
     if (!lists && !is_self(object)) add(Power::kReadsAnyField, flags, call);
-  } else if (second == nullptr || is_string(object) ||
-             (!sets && function != "getattr" && function != "hasattr")) {
-    return false;
+  } else if (second != nullptr && !is_string(object) &&
+             (sets || function == "getattr" || function == "hasattr")) {
+    named_attribute(call, sets, flags);
   } else {
-    const Node& name_node = value_of(*second);
-    const Text text = text_of(tree_, name_node);
-    const std::string dotted = dotted_name(tree_, object);
-    const std::uint32_t effect = sets ? Use::kMutated | Use::kAssigned : 0U;
-    if (text.exact && is_identifier(text.value) && is_self(object)) {
-      add(UseKind::kSelf, text.value, place | effect, call);
-    } else if (text.exact && is_identifier(text.value) && !dotted.empty()) {
-      name(concat(dotted, ".", text.value), call, place | effect | (flags & Use::kCalled));
-    } else if (text.has_clue || is_forwarded_name(*second) || sets) {
-      if (text.has_clue) add_text(text, call, place | Use::kAttributeName);
-      if (sets && !text.has_clue) add(Power::kSetsAnyAttribute, flags, call);
-      walk(object, place | (effect & Use::kMutated));
-    } else {
-      add(Power::kReadsNamedAttribute, flags, call);
-      // A plain name came from a string or a file, which we see. A computed one may be any.
-      reflect_on(object, name_node.is(Syntax::kCall) || name_node.is(Syntax::kBinaryOperator),
-                 place);
-    }
+    return false;
   }
   walk(*call.nth(0), place | Use::kCalled | (flags & Use::kDiscarded));
   for (const Node& given : call.nth(1)->children()) {
-    if (&given != &object &&
-        (&given != second || !is_string(given) || !text_of(tree_, given).exact)) {
-      walk(given, place);
-    }
+    const bool is_spelled_name =
+        &given == second && is_string(given) && text_of(tree_, given).exact;
+    if (&given != &object && !is_spelled_name) walk(given, place);
   }
   return true;
+}
+
+// getattr(object, name) and its kind.
+void UseWalker::named_attribute(const Node& call, bool sets, std::uint32_t flags) {
+  const Node& object = *argument(tree_, call, 0);
+  const Node& second = *argument(tree_, call, 1);
+  const std::uint32_t place = flags & kPlace;
+  const Node& name_node = value_of(second);
+  const Text text = text_of(tree_, name_node);
+  const std::string dotted = dotted_name(tree_, object);
+  const std::uint32_t effect = sets ? Use::kMutated | Use::kAssigned : 0U;
+  if (text.exact && is_identifier(text.value) && is_self(object)) {
+    add(UseKind::kSelf, text.value, place | effect, call);
+  } else if (text.exact && is_identifier(text.value) && !dotted.empty()) {
+    name(concat(dotted, ".", text.value), call, place | effect | (flags & Use::kCalled));
+  } else if (text.has_clue || is_forwarded_name(second) || sets) {
+    if (text.has_clue) add_text(text, call, place | Use::kAttributeName);
+    if (sets && !text.has_clue) add(Power::kSetsAnyAttribute, flags, call);
+    walk(object, place | (effect & Use::kMutated));
+  } else {
+    add(Power::kReadsNamedAttribute, flags, call);
+    // A plain name came from a string or a file, which we see. A computed one may be any.
+    reflect_on(object, name_node.is(Syntax::kCall) || name_node.is(Syntax::kBinaryOperator), place);
+  }
 }
 
 void UseWalker::reflect_on(const Node& object, bool may_be_anything, std::uint32_t flags) {
@@ -162,7 +175,7 @@ void UseWalker::reflect_on(const Node& object, bool may_be_anything, std::uint32
   walk(object, flags);
 }
 
-bool UseWalker::dynamic_import(const Node& call, std::uint32_t flags) {
+void UseWalker::dynamic_import(const Node& call, std::uint32_t flags) {
   Text module = text_of(tree_, value_of(*argument(tree_, call, 0)));
   const Node* package = argument(tree_, call, 1, "package");
   if (module.value.starts_with('.') && package != nullptr) {
@@ -172,7 +185,6 @@ bool UseWalker::dynamic_import(const Node& call, std::uint32_t flags) {
   }
   if (module.has_clue) add_text(module, call, (flags & kPlace) | Use::kModuleName);
   if (module.value.starts_with('*')) add(Power::kImportsAnything, flags, call);
-  return false;
 }
 
 void UseWalker::pytest_options(const Node& call, std::string_view function, std::uint32_t flags) {
@@ -255,8 +267,9 @@ void UseWalker::path(const std::vector<const Node*>& parts, std::uint32_t flags)
   };
   for (const Node* part : parts) {
     const Text text = is_string(*part) ? text_of(tree_, *part) : Text{};
-    if (text.value.empty()) finish(*part);
-    if (!text.value.empty()) {
+    if (text.value.empty()) {
+      finish(*part);
+    } else {
       run = {join_path(run.value, text.value), run.exact && text.exact, true};
     }
     walk(*part, (flags & kPlace) | (text.value.empty() ? Use::kPath : Use::kLabel));

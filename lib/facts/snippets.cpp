@@ -11,11 +11,9 @@
 namespace gk {
 namespace {
 
-std::string_view trimmed(std::string_view text, std::string_view junk = " \t") {
-  const auto start = text.find_first_not_of(junk);
-  if (start == std::string_view::npos) return {};
-  return text.substr(start, text.find_last_not_of(junk) - start + 1);
-}
+constexpr std::string_view kBlanks = " \t";
+constexpr std::string_view kAroundStatement = " \t>\"'";      // prompts and quotes too
+constexpr std::size_t kMaxImportBytes = 100 * kMaxWordBytes;  // of `from a import (...)`
 
 bool is_dotted_part(char c) { return is_name_part(c) || c == '.'; }
 bool is_word_part(char c) { return is_dotted_part(c) || c == '/' || c == '-' || c == ':'; }
@@ -47,10 +45,54 @@ bool looks_like_code(std::string_view text) {
   for (auto at = text.find("import "); at != std::string_view::npos;
        at = text.find("import ", at + 1)) {
     const std::string_view before = text.substr(0, at).substr(at - std::min(at, kMaxWordBytes));
-    const std::string_view start = trimmed(before.substr(before.find_last_of("\n;\"'") + 1));
+    const std::string_view start = trim(before.substr(before.find_last_of("\n;\"'") + 1), kBlanks);
     if (start.empty() || start.starts_with("from ") || start.starts_with(">>>")) return true;
   }
   return false;
+}
+
+bool looks_like_path(std::string_view word) {
+  return contains(trim(word, "."), '.') || contains(word, '/');
+}
+
+// "{0.total}" and "{{ cart.total }}" read attributes.
+void scan_fields(FactsBuilder& out, std::string_view text, std::uint32_t flags,
+                 std::uint32_t line) {
+  for (auto open = text.find('{'); open != std::string_view::npos; open = text.find('{', open)) {
+    const std::size_t close = std::min(text.find('}', open), text.size());
+    const std::string_view field = text.substr(open + 1, close - open - 1);
+    for_each_run(field, is_name_part, [&](std::string_view name, std::size_t at) {
+      if (at > 0 && field[at - 1] == '.') out.add_use(UseKind::kAttribute, name, flags, line);
+    });
+    if (field.starts_with('%')) scan_words(out, field, flags, line);
+    open = close;
+  }
+}
+
+// A fragment of generated code: "self._cache.reset(".
+void scan_fragment(FactsBuilder& out, std::string_view text, std::uint32_t flags,
+                   std::uint32_t line) {
+  for_each_run(text, is_name_part, [&](std::string_view name, std::size_t at) {
+    const bool is_attribute = at > 1 && text[at - 1] == '.' && text[at - 2] != ' ';
+    if (is_attribute) out.add_use(UseKind::kAttribute, name, flags, line);
+  });
+}
+
+// "python -m pkg tools/run.py"
+void scan_command(FactsBuilder& out, std::string_view text, std::uint32_t flags,
+                  std::uint32_t line) {
+  std::string_view previous;
+  for (const std::string_view word : split(text, ' ')) {
+    const bool is_first = previous.empty();
+    if (previous == "-m" && is_dotted_name(word)) {
+      out.add_use(UseKind::kString, word, flags | Use::kModuleName, line);
+    } else if (word.size() < text.size() && std::ranges::all_of(word, is_word_part) &&
+               (is_first || looks_like_path(word))) {
+      out.add_use(UseKind::kString, word, flags | Use::kInPhrase | (is_first ? Use::kFirst : 0U),
+                  line);
+    }
+    previous = word;
+  }
 }
 
 }  // namespace
@@ -58,11 +100,11 @@ bool looks_like_code(std::string_view text) {
 void scan_code(FactsBuilder& out, std::string_view code, std::uint32_t flags, std::uint32_t line) {
   while (!code.empty()) {
     std::size_t end = std::min(code.find_first_of("\n;"), code.size());
-    const std::string_view first = trimmed(code.substr(0, end), " \t>\"'");
+    const std::string_view first = trim(code.substr(0, end), kAroundStatement);
     if (first.starts_with("from ") && contains(first, '(') && !contains(first, ')')) {
-      end = std::min(code.substr(0, end + 100 * kMaxWordBytes).find(')'), code.size());
+      end = std::min(code.substr(0, end + kMaxImportBytes).find(')'), code.size());
     }
-    const std::string_view statement = trimmed(code.substr(0, end), " \t>\"'");
+    const std::string_view statement = trim(code.substr(0, end), kAroundStatement);
     code.remove_prefix(std::min(end + 1, code.size()));
     // `try: import a` and `python -c "import a"` hold an import after other text.
     const auto inner = std::min(statement.find("from "), statement.find("import "));
@@ -71,7 +113,7 @@ void scan_code(FactsBuilder& out, std::string_view code, std::uint32_t flags, st
       continue;
     }
     for_each_run(statement, is_dotted_part, [&](std::string_view run, std::size_t) {
-      const std::string_view name = trimmed(run, ".");
+      const std::string_view name = trim(run, ".");
       if (name.empty() || is_digit(name[0])) return;
       if (run[0] != '.') out.add_use(UseKind::kGlobal, name, flags, line);
       for (const std::string_view part : split(name, '.')) {
@@ -87,7 +129,7 @@ void scan_code(FactsBuilder& out, std::string_view code, std::uint32_t flags, st
 void scan_doctests(FactsBuilder& out, std::string_view text, std::uint32_t line) {
   std::string code;
   for (const std::string_view row : split(text, '\n')) {
-    const std::string_view example = trimmed(row);
+    const std::string_view example = trim(row, kBlanks);
     if (example.starts_with(">>>") || example.starts_with("... ")) {
       code.append(example.substr(3)).push_back('\n');
     }
@@ -97,7 +139,7 @@ void scan_doctests(FactsBuilder& out, std::string_view text, std::uint32_t line)
 
 void scan_words(FactsBuilder& out, std::string_view text, std::uint32_t flags, std::uint32_t line) {
   for_each_run(text, is_word_part, [&](std::string_view run, std::size_t) {
-    const std::string_view word = trimmed(run, ".:-");
+    const std::string_view word = trim(run, ".:-");
     if (std::ranges::any_of(word, is_name_start)) out.add_use(UseKind::kString, word, flags, line);
   });
 }
@@ -105,36 +147,9 @@ void scan_words(FactsBuilder& out, std::string_view text, std::uint32_t flags, s
 void scan_phrase(FactsBuilder& out, std::string_view text, std::uint32_t flags,
                  std::uint32_t line) {
   if (looks_like_code(text)) scan_code(out, text, flags | Use::kInString, line);
-  // "{0.total}" and "{{ cart.total }}" read attributes.
-  for (auto open = text.find('{'); open != std::string_view::npos; open = text.find('{', open)) {
-    const std::size_t close = std::min(text.find('}', open), text.size());
-    const std::string_view field = text.substr(open + 1, close - open - 1);
-    for_each_run(field, is_name_part, [&](std::string_view name, std::size_t at) {
-      if (at > 0 && field[at - 1] == '.') out.add_use(UseKind::kAttribute, name, flags, line);
-    });
-    if (field.starts_with('%')) scan_words(out, field, flags, line);
-    open = close;
-  }
-  // A fragment of generated code: "self._cache.reset(".
-  if (contains(text, '(')) {
-    for_each_run(text, is_name_part, [&](std::string_view name, std::size_t at) {
-      if (at > 1 && text[at - 1] == '.' && text[at - 2] != ' ')
-        out.add_use(UseKind::kAttribute, name, flags, line);
-    });
-  }
-  // "python -m pkg tools/run.py"
-  if (text.size() > kMaxWordBytes || contains(text, '\n')) return;
-  std::string_view previous;
-  for (const std::string_view word : split(text, ' ')) {
-    if (previous == "-m" && is_dotted_name(word)) {
-      out.add_use(UseKind::kString, word, flags | Use::kModuleName, line);
-    } else if (word.size() < text.size() && std::ranges::all_of(word, is_word_part) &&
-               (previous.empty() || contains(trimmed(word, "."), '.') || contains(word, '/'))) {
-      out.add_use(UseKind::kString, word,
-                  flags | Use::kInPhrase | (previous.empty() ? Use::kFirst : 0U), line);
-    }
-    previous = word;
-  }
+  scan_fields(out, text, flags, line);
+  if (contains(text, '(')) scan_fragment(out, text, flags, line);
+  if (text.size() <= kMaxWordBytes && !contains(text, '\n')) scan_command(out, text, flags, line);
 }
 
 }  // namespace gk

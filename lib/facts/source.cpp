@@ -20,17 +20,19 @@ bool is_utf8(std::string_view text) {
 
 // PEP 263: a comment on one of the first two lines.
 std::string declared_encoding(std::string_view text) {
+  constexpr std::string_view kKeyword = "coding";
   for (int i = 0; i < 2; ++i) {
     const auto [line, rest] = cut(text, '\n');
     text = rest;
-    const auto at = line.find("coding");
+    const auto at = line.find(kKeyword);
     if (at == std::string_view::npos || line[line.find_first_not_of(" \t\f")] != '#') continue;
-    const auto start = line.find_first_not_of(":= \t", at + 6);
-    if (start == std::string_view::npos || start == at + 6 || line[at + 6] == ' ') continue;
+    const std::size_t after = at + kKeyword.size();
+    const auto start = line.find_first_not_of(":= \t", after);
+    if (start == std::string_view::npos || start == after || line[after] == ' ') continue;
     std::string name;
     for (const char c : line.substr(start)) {
       if (!is_name_part(c) && c != '-' && c != '.') break;
-      if (c != '-' && c != '_') name += is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
+      if (c != '-' && c != '_') name += to_lower(c);
     }
     return name == "utf8" ? "" : name;
   }

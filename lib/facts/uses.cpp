@@ -11,6 +11,13 @@ namespace {
 
 constexpr std::uint32_t kMutation = Use::kMutated | Use::kStored | Use::kAssigned;
 constexpr int kMaxAliasesFollowed = 3;
+constexpr std::uint32_t kMaxAliasNodes = 30;  // a larger expression builds something new
+
+// What a keyword argument's string is, by the keyword: a Use::Flag, or 0.
+std::uint32_t role_of_keyword(std::string_view keyword) {
+  if (keyword.ends_with("_folder") || keyword.ends_with("dir")) return Use::kPath;
+  return keyword == "match" || keyword == "reason" || keyword == "help" ? Use::kLabel : 0U;
+}
 
 }  // namespace
 
@@ -116,18 +123,8 @@ void UseWalker::walk(const Node& node, std::uint32_t flags) {
     case Syntax::kType:
       return children(node, flags);
     case Syntax::kList:
-    case Syntax::kTuple: {
-      // ["python", "-m", "pkg"]
-      std::uint32_t role = Use::kFirst;
-      for (const Node& item : node.children()) {
-        const std::uint32_t shared = flags & (kInherited | kRoles) & ~Use::kFirst;
-        walk(item,
-             shared | (is_string(item) ? role | (flags & Use::kSearched) : flags & Use::kArgument));
-        const bool is_flag = item.is(Syntax::kString) && tree_.text(*item.nth(1)) == "-m";
-        role = is_flag ? Use::kModuleName : 0U;
-      }
-      return;
-    }
+    case Syntax::kTuple:
+      return sequence(node, flags);
     default:
       return children(node, inherited);
   }
@@ -155,14 +152,16 @@ void UseWalker::name(std::string_view dotted, const Node& node, std::uint32_t fl
   }
   if ((flags & Use::kMutated) == 0) return;
   if (found->is_parameter && !found->is_self) out_.current().flags |= Def::kMutatesParameter;
-  // handlers = REGISTRY[kind]; handlers.append(f)
-  if (found->value != nullptr && aliases_followed_ < kMaxAliasesFollowed &&
-      (!found->value->is(Syntax::kCall) || found->value->nth(0)->is(Syntax::kAttribute)) &&
-      found->value->size < 30) {
-    ++aliases_followed_;
-    walk(*found->value, (flags & kPlace) | Use::kMutated);
-    --aliases_followed_;
-  }
+  if (found->value != nullptr) follow_alias(*found->value, flags);
+}
+
+// handlers = REGISTRY[kind]; handlers.append(f)
+void UseWalker::follow_alias(const Node& value, std::uint32_t flags) {
+  const bool is_made = value.is(Syntax::kCall) && !value.nth(0)->is(Syntax::kAttribute);
+  if (is_made || value.size >= kMaxAliasNodes || aliases_followed_ >= kMaxAliasesFollowed) return;
+  ++aliases_followed_;
+  walk(value, (flags & kPlace) | Use::kMutated);
+  --aliases_followed_;
 }
 
 void UseWalker::attributes(std::string_view dotted, const Node& node, std::uint32_t flags) {
@@ -221,6 +220,19 @@ void UseWalker::subscript(const Node& node, std::uint32_t flags) {
   std::uint32_t inner = (flags & kInherited) | role;
   if (last == "Literal") inner &= ~(Use::kAnnotation | Use::kQuotedType);
   for (const Node& part : node.children()) walk(part, &part == &object ? own : inner);
+}
+
+// It may be a command: ["python", "-m", "pkg"]
+void UseWalker::sequence(const Node& node, std::uint32_t flags) {
+  const std::uint32_t shared = flags & (kInherited | kRoles) & ~Use::kFirst;
+  std::uint32_t role = Use::kFirst;
+  for (const Node& item : node.children()) {
+    const std::uint32_t own =
+        is_string(item) ? role | (flags & Use::kSearched) : flags & Use::kArgument;
+    walk(item, shared | own);
+    const bool is_flag = item.is(Syntax::kString) && tree_.text(*item.nth(1)) == "-m";
+    role = is_flag ? Use::kModuleName : 0U;
+  }
 }
 
 void UseWalker::store(const Node& target, std::uint32_t flags) {
@@ -292,15 +304,11 @@ void UseWalker::call(const Node& node, std::uint32_t flags) {
   for (const Node& value : given.children()) {
     std::uint32_t own = position == 0 || role == Use::kFixtureName ? role : 0U;
     if (tests_type && position == 1) own = Use::kWeak;
-    if (value.is(Syntax::kKeywordArgument)) {
-      const std::string_view keyword = tree_.text(*value.nth(0));
-      own = keyword == "match" || keyword == "reason" || keyword == "help" ? Use::kLabel : 0U;
-      if (keyword.ends_with("_folder") || keyword.ends_with("dir")) own = Use::kPath;
-    }
-    const bool is_first = position == 0 && !value.is(Syntax::kKeywordArgument) &&
-                          function != "get" && function != "pop";
+    const bool is_keyword = value.is(Syntax::kKeywordArgument);
+    if (is_keyword) own = role_of_keyword(tree_.text(*value.nth(0)));
+    const bool is_first = position == 0 && !is_keyword && function != "get" && function != "pop";
     walk(value, plain | own | (is_first ? Use::kFirst : 0U));
-    passed(node, value.is(Syntax::kKeywordArgument) ? *value.nth(1) : value, flags);
+    passed(node, is_keyword ? *value.nth(1) : value, flags);
     ++position;
   }
 }
@@ -318,8 +326,7 @@ void UseWalker::decorators(const Node& decorated, std::uint32_t flags) {
     walk(*decorator.nth(0),
          flags | (is_local ? Use::kCalled | Use::kPassesLocal : Use::kDecorator));
     const Node* parameters = decorated.child(Field::kDefinition)->child(Field::kParameters);
-    if (!is_local || parameters == nullptr ||
-        tree_.text(decorator).find("fixture") == std::string_view::npos) {
+    if (!is_local || parameters == nullptr || !has_substring(tree_.text(decorator), "fixture")) {
       continue;
     }
     for (const Node& parameter : parameters->children()) {
@@ -362,13 +369,13 @@ void UseWalker::function(const Node& node, std::uint32_t flags, bool has_self) {
 }
 
 void UseWalker::bases(const Node& node, std::uint32_t flags) {
-  const bool mixes = node.child(Field::kSuperclasses) != nullptr &&
-                     node.child(Field::kSuperclasses)->nth(1) != nullptr;
-  const std::uint32_t base = scopes_.depth() == 0 ? Use::kBase : mixes ? Use::kLocalBase : 0U;
-  if (const Node* types = node.child(Field::kTypeParameters))
+  if (const Node* types = node.child(Field::kTypeParameters)) {
     walk(*types, flags | Use::kAnnotation);
+  }
   const Node* given = node.child(Field::kSuperclasses);
   if (given == nullptr) return;
+  const std::uint32_t local_base = given->nth(1) != nullptr ? Use::kLocalBase : 0U;
+  const std::uint32_t base = scopes_.depth() == 0 ? Use::kBase : local_base;
   for (const Node& value : given->children()) {
     if (!value.is(Syntax::kKeywordArgument)) {
       walk(value, flags | base);

@@ -39,9 +39,11 @@ class UseWalker {
 
   void children(const Node& node, std::uint32_t flags);
   void name(std::string_view dotted, const Node& node, std::uint32_t flags);
+  void follow_alias(const Node& value, std::uint32_t flags);
   void attributes(std::string_view dotted, const Node& node, std::uint32_t flags);
   void attribute(const Node& node, std::uint32_t flags);
   void subscript(const Node& node, std::uint32_t flags);
+  void sequence(const Node& node, std::uint32_t flags);
   void assignment(const Node& node, std::uint32_t flags);
   void comparison(const Node& node, std::uint32_t flags);
   void comprehension(const Node& node, std::uint32_t flags);
@@ -55,14 +57,16 @@ class UseWalker {
   [[nodiscard]] bool is_self(const Node& node) const;
   [[nodiscard]] bool passes_local(const Node& arguments) const;
 
+  // In idioms.cpp.
   void passed(const Node& call, const Node& given, std::uint32_t flags);
   void add_passed(const Node& call, std::string_view argument, const Node& given,
                   std::uint32_t flags);
   [[nodiscard]] std::string global_spelling(const Node& node) const;
   bool idiom(const Node& call, std::uint32_t flags);
   bool reflection(const Node& call, std::string_view function, std::uint32_t flags);
+  void named_attribute(const Node& call, bool sets, std::uint32_t flags);
   void reflect_on(const Node& object, bool may_be_anything, std::uint32_t flags);
-  bool dynamic_import(const Node& call, std::uint32_t flags);
+  void dynamic_import(const Node& call, std::uint32_t flags);
   void pytest_options(const Node& call, std::string_view function, std::uint32_t flags);
   bool computed_string(const Node& node, std::uint32_t flags);
   void string(const Node& node, std::uint32_t flags);
