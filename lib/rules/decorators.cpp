@@ -5,6 +5,30 @@
 #include "base/text.hpp"
 
 namespace gk {
+namespace {
+
+// A definition's uses begin with those of its header. The first that is not ends the search.
+bool may_be_in_header(const Use& use) {
+  return use.has(Use::kHead | Use::kNested) || use.kind == UseKind::kOption ||
+         use.kind == UseKind::kParameter;
+}
+
+bool is_heeded_decorator(const Wiring& wiring, const Definition& definition, const Use& use) {
+  return use.is_reference() && use.has(Use::kDecorator) &&
+         !is_ignored_decorator(wiring, definition.text(use));
+}
+
+// "" for a decorator that is the project's own, or that may do anything.
+std::string outside_name_of(const Wiring& wiring, const Target& decorator) {
+  if (decorator.kind == Target::kOutside) return wiring.resolver.outside_name(decorator);
+  if (decorator.kind != Target::kSymbol || !decorator.rest.empty()) return "";
+  std::string maker = outside_maker(wiring, decorator.id);
+  if (kind_of_decorator(maker) == DecoratorKind::kRegisters || maker == "functools.partial")
+    return "";
+  return maker;
+}
+
+}  // namespace
 
 bool Decorators::any(bool (*test)(std::string_view)) const {
   return std::ranges::any_of(outside, test);
@@ -18,14 +42,13 @@ bool is_ignored_decorator(const Wiring& wiring, std::string_view spelling) {
 }
 
 bool is_decorated_by_object(const Wiring& wiring, const Definition& definition) {
+  const auto is_method = [](const Target& target) {
+    return target.kind == Target::kSymbol && !target.rest.empty();
+  };
   return std::ranges::any_of(definition.uses(), [&](const Use& use) {
     if (use.kind == UseKind::kAttribute) return use.has(Use::kHead);
-    return use.is_reference() && use.has(Use::kDecorator) &&
-           !is_ignored_decorator(wiring, definition.text(use)) &&
-           std::ranges::any_of(wiring.hierarchy.meanings(definition, use),
-                               [](const Target& target) {
-                                 return target.kind == Target::kSymbol && !target.rest.empty();
-                               });
+    return is_heeded_decorator(wiring, definition, use) &&
+           std::ranges::any_of(wiring.hierarchy.meanings(definition, use), is_method);
   });
 }
 
@@ -47,22 +70,10 @@ Decorators decorators_of(const Wiring& wiring, const Definition& definition) {
   Decorators found;
   if (!definition.def->has(Def::kEvaluates)) return found;
   for (const Use& use : definition.uses()) {
-    if (!use.has(Use::kHead) && use.kind != UseKind::kOption && use.kind != UseKind::kParameter &&
-        !use.has(Use::kNested)) {
-      break;
-    }
-    if (!use.is_reference() || !use.has(Use::kDecorator) ||
-        is_ignored_decorator(wiring, definition.text(use))) {
-      continue;
-    }
+    if (!may_be_in_header(use)) break;
+    if (!is_heeded_decorator(wiring, definition, use)) continue;
     for (const Target& target : wiring.hierarchy.meanings(definition, use)) {
-      std::string name =
-          target.kind == Target::kOutside ? wiring.resolver.outside_name(target) : "";
-      if (target.kind == Target::kSymbol && target.rest.empty()) {
-        name = outside_maker(wiring, target.id);
-        if (kind_of_decorator(name) == DecoratorKind::kRegisters || name == "functools.partial")
-          name.clear();
-      }
+      std::string name = outside_name_of(wiring, target);
       found.has_own |= name.empty();
       if (name.empty()) continue;
       found.kind = std::max(found.kind, kind_of_decorator(name));

@@ -16,6 +16,7 @@ struct Decorators {
 
   [[nodiscard]] bool any(bool (*test)(std::string_view)) const;
   [[nodiscard]] bool are_plain() const { return !has_own && kind == DecoratorKind::kPlain; }
+  [[nodiscard]] bool may_register() const { return has_own || kind == DecoratorKind::kRegisters; }
 };
 
 Decorators decorators_of(const Wiring& wiring, const Definition& definition);

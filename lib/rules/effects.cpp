@@ -24,6 +24,36 @@ void add_anchor(Footprint& out, NodeId node, int calls = 0) {
   }
 }
 
+bool is_kind(const Program& program, const Target& target, DefKind kind) {
+  return target.kind == Target::kSymbol && program.symbol(target.id).is(kind);
+}
+
+bool is_constant(const Program& program, const Target& target) {
+  return target.kind == Target::kSymbol && program.has(target.id, Def::kConstant);
+}
+
+// A statement may change a class that it passes on. A value that is made from one does not.
+bool is_mutable_argument(const Program& program, const Definition& caller, const Target& given) {
+  if (given.kind != Target::kSymbol) return false;
+  if (is_kind(program, given, DefKind::kFunction) || is_constant(program, given)) return false;
+  return caller.def->kind != DefKind::kVariable || !is_kind(program, given, DefKind::kClass);
+}
+
+// Whether calling `method` of an object, or with "" the object itself, may store something in it.
+bool may_store(const Symbol& object, std::string_view method, const Use& call) {
+  if (call.has(Use::kDecorator | Use::kDiscarded) || is_container_mutator(method)) return true;
+  return !method.empty() && call.has(Use::kHead | Use::kPassesLocal) && !object.is(DefKind::kClass);
+}
+
+// `slow = pytest.mark.skipif(...)` keeps nothing of what it decorates.
+bool keeps_nothing(const Wiring& wiring, SymbolId object, std::string_view method) {
+  const std::string maker = outside_maker(wiring, object);
+  if (maker.starts_with("pytest.")) return true;
+  // Plain as decorators, but what they make may stand for anything: partial(register, kind).
+  if (maker.starts_with("functools.") || maker.starts_with("builtins.")) return false;
+  return method.empty() && kind_of_decorator(maker) != DecoratorKind::kRegisters;
+}
+
 }  // namespace
 
 Footprint Effects::of_statement(const Definition& definition) {
@@ -31,8 +61,9 @@ Footprint Effects::of_statement(const Definition& definition) {
   for (const Use& use : definition.uses()) {
     if (use.has(Use::kHead)) add_use(definition, use, Mode::kCall, out);
   }
-  if (definition.def->kind == DefKind::kStatement || out.mutates_argument)
+  if (definition.def->kind == DefKind::kStatement || out.mutates_argument) {
     add_arguments(definition, out);
+  }
   return out;
 }
 
@@ -86,18 +117,13 @@ Footprint Effects::of_subclassing(SymbolId id) {
 // register(REGISTRY, handler) may change any mutable object that it is given.
 void Effects::add_arguments(const Definition& definition, Footprint& out) {
   for (const Use& use : definition.uses()) {
-    if (!use.is_reference() || !use.has(Use::kArgument) || !use.has(Use::kHead) ||
-        use.has(Use::kCalled))
-      continue;
+    const bool is_passed = use.has(Use::kArgument) && use.has(Use::kHead) && !use.has(Use::kCalled);
+    if (!use.is_reference() || !is_passed) continue;
     for (const Target& target : wiring_.hierarchy.meanings(definition, use)) {
-      if (target.kind == Target::kSymbol && !program_.symbol(target.id).is(DefKind::kFunction) &&
-          !program_.has(target.id, Def::kConstant) &&
-          (definition.def->kind != DefKind::kVariable ||
-           !program_.symbol(target.id).is(DefKind::kClass))) {
-        Footprint own;
-        add_write(target, /*replaces=*/false, 0, own);
-        for (const auto& anchor : own.anchors) add_anchor(out, anchor.node, Footprint::kByArgument);
-      }
+      if (!is_mutable_argument(program_, definition, target)) continue;
+      Footprint own;
+      add_write(target, /*replaces=*/false, 0, own);
+      for (const auto& anchor : own.anchors) add_anchor(out, anchor.node, Footprint::kByArgument);
     }
   }
 }
@@ -121,26 +147,28 @@ const Footprint& Effects::of_callee(SymbolId id, Mode mode) {
   Footprint& out = found->second;
   if (!is_new) return out;
   ++depth_;
-  if (program_.symbol(id).is(DefKind::kClass)) {
-    const std::vector<SymbolId> makers = wiring_.hierarchy.inherited(id, "__new__");
-    std::vector<SymbolId> methods = wiring_.hierarchy.inherited(id, "__init__");
-    methods.insert(methods.end(), makers.begin(), makers.end());
-    // In `@Factory(...)` the instance is what gets applied, unless __new__ returns something else.
-    if (mode == Mode::kMakeDecorator && makers.empty()) {
-      for (const SymbolId call : wiring_.hierarchy.inherited(id, "__call__"))
-        methods.push_back(call);
-    }
-    Footprint own;
-    for (const SymbolId method : methods)
-      add_callee(method, mode == Mode::kCall ? mode : Mode::kDecorate, own);
-    for (auto& anchor : own.anchors) --anchor.calls;
-    if (own.writes_outside()) --own.outside_calls;
-    out = std::move(own);
-  }
+  if (program_.symbol(id).is(DefKind::kClass)) out = of_instantiating(id, mode);
   for (const Definition& definition : program_.definitions(id)) {
     if (definition.def->kind == DefKind::kFunction) add_function(definition, mode, out);
   }
   --depth_;
+  return out;
+}
+
+Footprint Effects::of_instantiating(SymbolId id, Mode mode) {
+  const std::vector<SymbolId> makers = wiring_.hierarchy.inherited(id, "__new__");
+  std::vector<SymbolId> methods = wiring_.hierarchy.inherited(id, "__init__");
+  methods.insert(methods.end(), makers.begin(), makers.end());
+  // In `@Factory(...)` the instance is what gets applied, unless __new__ returns something else.
+  if (mode == Mode::kMakeDecorator && makers.empty()) {
+    for (const SymbolId call : wiring_.hierarchy.inherited(id, "__call__")) methods.push_back(call);
+  }
+  Footprint out;
+  const Mode own_mode = mode == Mode::kCall ? mode : Mode::kDecorate;
+  for (const SymbolId method : methods) add_callee(method, own_mode, out);
+  // Calling the class and running its methods count as one call.
+  for (auto& anchor : out.anchors) --anchor.calls;
+  if (out.writes_outside()) --out.outside_calls;
   return out;
 }
 
@@ -153,9 +181,11 @@ void Effects::add_function(const Definition& definition, Mode mode, Footprint& o
     if (use.has(Use::kHead | Use::kDeeplyNested) || (runs_later && mode == Mode::kCall)) continue;
     if (!runs_later) {
       add_use(definition, use, mode, out);
-    } else if (use.is_reference() && (use.has(Use::kMutated) ||
-                                      is_container_mutator(last_part(definition.text(use), '.')))) {
-      // A decorator that also works with arguments does its work in a nested function.
+      continue;
+    }
+    if (!use.is_reference()) continue;
+    // A decorator that also works with arguments does its work in a nested function.
+    if (use.has(Use::kMutated) || is_container_mutator(last_part(definition.text(use), '.'))) {
       Footprint nested;
       add_use(definition, use, mode, nested);
       for (const auto& anchor : nested.anchors) add_anchor(out, anchor.node);
@@ -164,39 +194,45 @@ void Effects::add_function(const Definition& definition, Mode mode, Footprint& o
 }
 
 void Effects::add_use(const Definition& definition, const Use& use, Mode mode, Footprint& out) {
-  if (use.is(Power::kReadsOwnGlobals))
+  if (use.is(Power::kReadsOwnGlobals)) {
     add_anchor(out, wiring_.module(definition.module(), Aspect::kUnlisted));
+  }
   if (use.kind == UseKind::kSelf) add_own_attribute(definition, use, mode, out);
+  const bool is_called = use.has(Use::kCalled);
   // A factory may return another function, to be applied in its place.
-  const bool may_run = use.has(Use::kCalled) ||
-                       (mode == Mode::kMakeDecorator && !use.has(Use::kWeak | Use::kAnnotation));
+  const bool may_run = is_called || (mode == Mode::kMakeDecorator && !use.has(kAsType));
   if (!use.is_reference() || (!may_run && !use.has(Use::kMutated))) return;
   const Targets direct = wiring_.resolver.resolve(definition, use);
   // A class body that fills its own attribute goes with the class.
   if (use.has(Use::kMutated) && !wiring_.resolver.resolve_sibling(definition, use)) {
     for (const Target& target : direct) {
-      if (!use.has(Use::kCalled) || may_return_shared(target))
+      if (!is_called || may_return_shared(target))
         add_write(target, use.has(Use::kAssigned), 0, out);
     }
   }
   if (!may_run) return;
   for (const Target& target : wiring_.hierarchy.meanings(definition, use)) {
-    if (target.kind == Target::kSymbol &&
-        (use.has(Use::kCalled) ||
-         (target.rest.empty() && program_.symbol(target.id).is(DefKind::kFunction)))) {
-      add_call(target, use, use.has(Use::kCalled) && use.has(Use::kDiscarded) ? Mode::kCall : mode,
-               out);
+    if (!is_called) {
+      if (target.rest.empty() && is_kind(program_, target, DefKind::kFunction)) {
+        add_call(target, use, mode, out);
+      }
+    } else if (target.kind == Target::kSymbol) {
+      add_call(target, use, use.has(Use::kDiscarded) ? Mode::kCall : mode, out);
+    } else if (target.kind == Target::kOutside) {
+      add_outside_call(definition, use, wiring_.resolver.outside_name(target), mode, out);
     }
-    if (target.kind != Target::kOutside || !use.has(Use::kCalled)) continue;
-    const std::string name = wiring_.resolver.outside_name(target);
-    if (name == "builtins.exec") {
-      add_anchor(out, wiring_.module(definition.module(), Aspect::kUnlisted));
-    } else if (name == "pytest.skip" || name == "pytest.importorskip") {
-      out.skips_module = true;
-    } else if (use.has(Use::kDiscarded) && !has_no_effect(name)) {
-      if (mode == Mode::kCall) out.outside_calls = 0;
-      out.may_write_outside |= mode != Mode::kCall && use.has(Use::kPassesLocal);
-    }
+  }
+}
+
+void Effects::add_outside_call(const Definition& definition, const Use& use, std::string_view name,
+                               Mode mode, Footprint& out) const {
+  if (name == "builtins.exec") {
+    add_anchor(out, wiring_.module(definition.module(), Aspect::kUnlisted));
+  } else if (name == "pytest.skip" || name == "pytest.importorskip") {
+    out.skips_module = true;
+  } else if (use.has(Use::kDiscarded) && !has_no_effect(name)) {
+    if (mode == Mode::kCall) out.outside_calls = 0;
+    out.may_write_outside |= mode != Mode::kCall && use.has(Use::kPassesLocal);
   }
 }
 
@@ -240,31 +276,31 @@ void Effects::add_call(const Target& target, const Use& use, Mode mode, Footprin
   const bool is_applied = use.has(Use::kDecorator) || (use.has(Use::kDiscarded) && method == "get");
   if ((only_reads(method) && !is_applied) || program_.has(target.id, Def::kConstant)) return;
   // A method of an object that the project keeps, or the object itself as a decorator.
-  const bool may_store =
-      use.has(Use::kDecorator | Use::kDiscarded) || is_container_mutator(method) ||
-      (!method.empty() && use.has(Use::kHead | Use::kPassesLocal) && !symbol.is(DefKind::kClass));
-  // `slow = pytest.mark.skipif(...)` keeps nothing of what it decorates.
-  const std::string maker_name = may_store ? outside_maker(wiring_, target.id) : "";
-  const bool is_inert =
-      maker_name.starts_with("pytest.") ||
-      (method.empty() && kind_of_decorator(maker_name) != DecoratorKind::kRegisters &&
-       !maker_name.starts_with("functools.") && !maker_name.starts_with("builtins."));
-  if (may_store && !is_inert) {
-    add_write({Target::kSymbol, target.id, without_last_part(target.rest, '.')}, false, 0, out);
+  if (may_store(symbol, method, use) && !keeps_nothing(wiring_, target.id, method)) {
+    const Target object{Target::kSymbol, target.id, without_last_part(target.rest, '.')};
+    add_write(object, /*replaces=*/false, 0, out);
   }
-  for (const Definition& definition : program_.definitions(target.id)) {
-    if (definition.def->kind != DefKind::kVariable || depth_ > kMaxCalls) continue;
-    for (const Use& maker : definition.uses()) {
-      if (!maker.is_reference() || !maker.has(Use::kHead) || maker.has(Use::kAnnotation)) continue;
-      for (const Target& made : wiring_.resolver.resolve(definition, maker)) {
-        if (made.kind != Target::kSymbol || !made.rest.empty()) continue;
-        if (program_.symbol(made.id).is(DefKind::kClass)) {
-          for (const SymbolId member :
-               wiring_.hierarchy.inherited(made.id, method.empty() ? "__call__" : method)) {
+  add_call_of_value(target.id, method, mode, out);
+}
+
+// After `app = App()`, `app.route(...)` runs App.route. After `deco = make()`, `deco(...)` runs
+// what `make` returned.
+void Effects::add_call_of_value(SymbolId variable, std::string_view method, Mode mode,
+                                Footprint& out) {
+  if (depth_ > kMaxCalls) return;
+  const std::string_view called = method.empty() ? "__call__" : method;
+  for (const Definition& definition : program_.definitions(variable)) {
+    if (definition.def->kind != DefKind::kVariable) continue;
+    for (const Use& use : definition.uses()) {
+      if (!use.is_reference() || !use.has(Use::kHead) || use.has(Use::kAnnotation)) continue;
+      for (const Target& maker : wiring_.resolver.resolve(definition, use)) {
+        if (!maker.rest.empty()) continue;
+        if (is_kind(program_, maker, DefKind::kClass)) {
+          for (const SymbolId member : wiring_.hierarchy.inherited(maker.id, called)) {
             add_callee(member, mode, out);
           }
-        } else if (method.empty() && program_.symbol(made.id).is(DefKind::kFunction)) {
-          add_callee(made.id, Mode::kMakeDecorator, out);
+        } else if (method.empty() && is_kind(program_, maker, DefKind::kFunction)) {
+          add_callee(maker.id, Mode::kMakeDecorator, out);
         }
       }
     }
@@ -280,8 +316,7 @@ bool Effects::may_return_shared(const Target& target) const {
     for (const Use& use : definition.uses()) {
       if (!use.is_reference() || use.has(Use::kHead)) continue;
       for (const Target& used : wiring_.resolver.resolve(definition, use)) {
-        if (used.kind == Target::kSymbol && program_.symbol(used.id).is(DefKind::kVariable) &&
-            !program_.has(used.id, Def::kConstant))
+        if (is_kind(program_, used, DefKind::kVariable) && !is_constant(program_, used))
           return true;
         if (used.kind == Target::kSymbol && use.has(Use::kAssigned)) return true;
       }
@@ -292,8 +327,8 @@ bool Effects::may_return_shared(const Target& target) const {
 
 void Effects::add_write(const Target& target, bool replaces, int aliases, Footprint& out) {
   if (target.kind == Target::kOutside) {
-    const std::string_view root = wiring_.resolver.outside_root(target);
-    if (aliases == 0 && contains(root, ':')) out.outside_calls = 0;
+    const bool is_imported = contains(wiring_.resolver.outside_root(target), ':');
+    if (aliases == 0 && is_imported) out.outside_calls = 0;
   }
   if (target.kind == Target::kMissing || target.kind == Target::kModule) {
     add_anchor(out, wiring_.module(target.id, Aspect::kUnlisted));
@@ -303,30 +338,34 @@ void Effects::add_write(const Target& target, bool replaces, int aliases, Footpr
   if (symbol.is(DefKind::kClass)) {
     const auto members = wiring_.hierarchy.inherited(target.id, cut(target.rest, '.').first);
     const bool into_member = !replaces && !members.empty();
-    return add_anchor(
-        out, into_member ? wiring_.by_name(members[0]) : Wiring::symbol(target.id, Level::kShape));
+    const NodeId shape = Wiring::symbol(target.id, Level::kShape);
+    return add_anchor(out, into_member ? wiring_.by_name(members[0]) : shape);
   }
   const bool rebinds = replaces && target.rest.empty();
-  Level level = symbol.is(DefKind::kVariable) ? Level::kFull : Level::kUse;
+  const Level level = symbol.is(DefKind::kVariable) ? Level::kFull : Level::kUse;
   add_anchor(out, Wiring::symbol(target.id, rebinds ? Level::kShape : level));
   if (rebinds || aliases > kMaxAliases) return;
 
   // `log = logging.getLogger()` is outside state under a name of ours.
   const std::string maker = outside_maker(wiring_, target.id);
-  out.may_write_outside |= !maker.empty() && !program_.has(target.id, Def::kContainer) &&
-                           is_lower(last_part(maker, '.').front()) && depth_ == 0;
-  // `for cls in (A, B): cls.x = 1` and `get_registry().add(x)` write to what they stand for.
+  const bool is_from_function = !maker.empty() && is_lower(last_part(maker, '.').front());
+  out.may_write_outside |=
+      is_from_function && depth_ == 0 && !program_.has(target.id, Def::kContainer);
+  add_aliased_writes(target, aliases, out);
+}
+
+// `for cls in (A, B): cls.x = 1` and `get_registry().add(x)` write to what they stand for.
+void Effects::add_aliased_writes(const Target& target, int aliases, Footprint& out) {
   for (const Definition& definition : program_.definitions(target.id)) {
     const bool is_getter = definition.def->kind == DefKind::kFunction && target.rest.empty();
     if (!definition.def->has(Def::kAlias) && !is_getter && aliases == 0) continue;
     for (const Use& use : definition.uses()) {
-      if (!use.is_reference() || use.has(Use::kAnnotation | Use::kWeak | Use::kCalled)) continue;
+      if (!use.is_reference() || use.has(kAsType | Use::kCalled)) continue;
       for (const Target& other : wiring_.resolver.resolve(definition, use)) {
-        const bool is_variable =
-            other.kind == Target::kSymbol && program_.symbol(other.id).is(DefKind::kVariable);
-        if (other.kind == Target::kSymbol && program_.has(other.id, Def::kConstant)) continue;
-        if (is_variable || (!is_getter && other.kind != Target::kMissing)) {
-          add_write(other, false, is_getter ? kMaxAliases + 1 : aliases + 1, out);
+        if (is_constant(program_, other)) continue;
+        if (is_kind(program_, other, DefKind::kVariable) ||
+            (!is_getter && other.kind != Target::kMissing)) {
+          add_write(other, /*replaces=*/false, is_getter ? kMaxAliases + 1 : aliases + 1, out);
         }
       }
     }

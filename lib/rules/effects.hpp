@@ -15,8 +15,9 @@ struct Footprint {
     int calls = 0;  // how many calls below the code in question the write is
   };
   static constexpr int kByArgument = -1;  // as `calls`: it is only passed, so perhaps not written
+  static constexpr int kNever = 1000;     // as `outside_calls`
+
   std::vector<Anchor> anchors;
-  static constexpr int kNever = 1000;
   int outside_calls = kNever;      // as Anchor::calls, for state that is not the project's
   bool may_write_outside = false;  // through an object or a decorator that outside code made
   bool mutates_argument = false;
@@ -47,14 +48,19 @@ class Effects {
   enum class Mode : std::uint8_t { kCall, kDecorate, kMakeDecorator };
 
   const Footprint& of_callee(SymbolId id, Mode mode);
+  Footprint of_instantiating(SymbolId id, Mode mode);
   void add_callee(SymbolId id, Mode mode, Footprint& out);
   void add_decorator(const Definition& definition, const Use& use, Footprint& out);
   void add_function(const Definition& definition, Mode mode, Footprint& out);
   void add_use(const Definition& definition, const Use& use, Mode mode, Footprint& out);
+  void add_outside_call(const Definition& definition, const Use& use, std::string_view name,
+                        Mode mode, Footprint& out) const;
   void add_own_attribute(const Definition& definition, const Use& use, Mode mode, Footprint& out);
   void add_call(const Target& target, const Use& use, Mode mode, Footprint& out);
+  void add_call_of_value(SymbolId variable, std::string_view method, Mode mode, Footprint& out);
   [[nodiscard]] bool may_return_shared(const Target& target) const;
   void add_write(const Target& target, bool replaces, int aliases, Footprint& out);
+  void add_aliased_writes(const Target& target, int aliases, Footprint& out);
   void add_arguments(const Definition& definition, Footprint& out);
 
   Wiring& wiring_;

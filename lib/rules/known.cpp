@@ -1,6 +1,7 @@
 #include "rules/known.hpp"
 
 #include "base/word_set.hpp"
+#include "facts/names.hpp"
 
 namespace gk {
 
@@ -28,18 +29,20 @@ BaseKind kind_of_base(std::string_view name) {
   if (name == "typing.Protocol" || name == "typing_extensions.Protocol") return BaseKind::kProtocol;
   if (fields.covers(name)) return BaseKind::kFields;
   if (test_cases.has(name)) return BaseKind::kTestCase;
-  if (name == "builtins.type") return BaseKind::kPlain;
-  if (plain.covers(name) || name == "builtins.object") return BaseKind::kPlain;
+  if (plain.covers(name) || name == "builtins.type" || name == "builtins.object") {
+    return BaseKind::kPlain;
+  }
   return containers.covers(name) ? BaseKind::kContainer : BaseKind::kOpen;
 }
 
 bool makes_fields(std::string_view decorator) { return decorator.starts_with("dataclasses."); }
 
+bool makes_abstract(std::string_view decorator) { return decorator.starts_with("abc."); }
+
 bool is_cache_decorator(std::string_view name) {
   const std::string_view last = last_part(name, '.');
-  return last.find("cache") != std::string_view::npos ||
-         last.find("memo") != std::string_view::npos ||
-         last.find("lazy") != std::string_view::npos || last == "reify" || last == "once";
+  return has_substring(last, "cache") || has_substring(last, "memo") ||
+         has_substring(last, "lazy") || last == "reify" || last == "once";
 }
 
 bool is_compiler(std::string_view decorator) {
@@ -82,9 +85,7 @@ bool is_duck_typed(std::string_view member) {
       "isatty readable writable seekable closed close aclose keys send throw asend athrow acquire "
       "release find_spec find_module load_module create_module exec_module invalidate_caches "
       "filter _asdict _fields");
-  // _missing_ and _repr_html_
-  const bool is_sunder = member.size() > 2 && member.starts_with('_') && member.ends_with('_');
-  return is_sunder || names.has(member);
+  return is_sunder(member) || names.has(member);
 }
 
 bool is_container_method(std::string_view member) {

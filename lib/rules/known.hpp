@@ -25,6 +25,7 @@ enum class BaseKind : std::uint8_t {
 BaseKind kind_of_base(std::string_view name);
 
 bool makes_fields(std::string_view decorator);
+bool makes_abstract(std::string_view decorator);
 bool is_cache_decorator(std::string_view name);
 bool is_compiler(std::string_view decorator);
 

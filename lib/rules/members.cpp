@@ -22,12 +22,12 @@ struct Traits {
   bool may_register_subclasses = false;
 };
 
-// The power that code needs before Python calls this dunder; none for most.
-std::optional<Power> trigger_of(std::string_view dunder) {
-  static const WordSet copying(
+// Python calls these only for code that pickles or copies.
+bool is_for_copying(std::string_view member) {
+  static const WordSet names(
       "__reduce__ __reduce_ex__ __getstate__ __setstate__ __getnewargs__ __getnewargs_ex__ "
       "__copy__ __deepcopy__");
-  return copying.has(dunder) ? std::optional(Power::kCopies) : std::nullopt;
+  return names.has(member);
 }
 
 bool shapes_class(std::string_view member) {
@@ -59,13 +59,23 @@ class Members {
  private:
   static NodeId node(SymbolId id, Level level) { return Wiring::symbol(id, level); }
 
+  [[nodiscard]] bool has_member(SymbolId id, std::string_view name) const {
+    return program_.find_member(id, program_.find_name(name)) != kNone;
+  }
+
+  // It extends `type` or ABCMeta alone, and has no __new__ to be handed the members.
+  [[nodiscard]] bool is_plain_metaclass(SymbolId id) const {
+    const std::vector<std::string>& bases = wiring_.hierarchy.info(id).outside_bases;
+    return bases.size() == 1 && kind_of_base(bases[0]) == BaseKind::kPlain &&
+           !has_member(id, "__new__");
+  }
+
   Traits own_traits(SymbolId id) {
     const ClassInfo& info = wiring_.hierarchy.info(id);
     Traits traits;
     traits.is_open = info.has_computed_base;
     // A metaclass or __init_subclass__ sees every attribute. Its code says what it does to methods.
-    traits.has_fields = !info.metaclasses.empty() ||
-                        program_.find_member(id, program_.find_name("__init_subclass__")) != kNone;
+    traits.has_fields = !info.metaclasses.empty() || has_member(id, "__init_subclass__");
     for (const std::string& base : info.outside_bases) {
       const BaseKind kind = kind_of_base(base);
       traits.is_open |= kind == BaseKind::kOpen;
@@ -75,12 +85,8 @@ class Members {
       traits.is_test_case |= kind == BaseKind::kTestCase;
       traits.may_register_subclasses |= kind == BaseKind::kOpen && !is_standard(base);
     }
-    for (const SymbolId metaclass : info.metaclasses) {
-      traits.is_open |=
-          wiring_.hierarchy.info(metaclass).outside_bases.size() != 1 ||
-          kind_of_base(wiring_.hierarchy.info(metaclass).outside_bases[0]) != BaseKind::kPlain ||
-          program_.find_member(metaclass, program_.find_name("__new__")) != kNone;
-    }
+    for (const SymbolId metaclass : info.metaclasses)
+      traits.is_open |= !is_plain_metaclass(metaclass);
     for (const Definition& definition : program_.definitions(id)) {
       const Decorators decorators = decorators_of(wiring_, definition);
       traits.is_open |= !decorators.are_plain();
@@ -136,12 +142,13 @@ class Members {
            (traits.is_test_case && is_unittest_hook(name));
   }
 
-  // Whether a decorator may mark the method for other code to find, or makes it abstract.
+  // Whether a decorator may mark the method for other code to find. On the way, an abstract
+  // method's header is tied to its class.
   bool is_marked(SymbolId member) {
     bool marked = false;
     for (const Definition& definition : program_.definitions(member)) {
       const Decorators decorators = decorators_of(wiring_, definition);
-      if (decorators.any([](std::string_view name) { return name.starts_with("abc."); })) {
+      if (decorators.any(makes_abstract)) {
         wiring_.edge({node(program_.symbol(member).parent, Level::kUse)},
                      node(member, Level::kShape), Rule::kImplicit);
       }
@@ -149,6 +156,22 @@ class Members {
                 (decorators.has_own && !effects_.of_decorators(definition).only_wraps());
     }
     return marked;
+  }
+
+  // unittest goes by "test", whatever python_functions says. A base may lie in any test code.
+  [[nodiscard]] bool is_test_method(SymbolId member) const {
+    const Symbol& symbol = program_.symbol(member);
+    const std::string_view name = program_.name(member);
+    return program_.module(symbol.module).is_test_code && symbol.is(DefKind::kFunction) &&
+           (name.starts_with("test") || wiring_.workspace.pytest().is_test_function_name(name));
+  }
+
+  // By Python, pytest or an outside base, without the project naming it.
+  bool is_used_unnamed(SymbolId member, const Traits& traits) {
+    const std::string_view name = program_.name(member);
+    if (is_dunder(name) || is_duck_typed(name) || name.starts_with("pytest_")) return true;
+    if (goes_with_class(member, traits) || is_descriptor(member)) return true;
+    return program_.symbol(member).is(DefKind::kFunction) && is_marked(member);
   }
 
   void wire_member(SymbolId id, SymbolId member, const Traits& traits) {
@@ -165,10 +188,7 @@ class Members {
     const NodeId spelled = family_name(id, symbol.name);
     wiring_.gate({spelled}, live, used, Rule::kMember);
     // Tests do not use one another, whatever their class's bases may do.
-    if (program_.module(symbol.module).is_test_code && symbol.is(DefKind::kFunction) &&
-        (name.starts_with("test") || wiring_.workspace.pytest().is_test_function_name(name))) {
-      return;
-    }
+    if (is_test_method(member)) return;
     wiring_.edge({node(id, Level::kInner)}, node(member, Level::kFull), Rule::kOpenClass);
     wiring_.edge({wiring_.extra(key_of(Extra::kAnyInFamily, wiring_.hierarchy.family(id)))},
                  spelled, Rule::kReflection);
@@ -180,11 +200,9 @@ class Members {
     if (program_.has(member, Def::kSetter)) {
       wiring_.edge({wiring_.power(Power::kSetsAnyAttribute)}, spelled, Rule::kReflection);
     }
-    if (const auto trigger = trigger_of(name)) {
-      wiring_.gate({live}, wiring_.power(*trigger), used, Rule::kImplicit);
-    } else if (is_dunder(name) || is_duck_typed(name) || name.starts_with("pytest_") ||
-               goes_with_class(member, traits) || is_descriptor(member) ||
-               (symbol.is(DefKind::kFunction) && is_marked(member))) {
+    if (is_for_copying(name)) {
+      wiring_.gate({live}, wiring_.power(Power::kCopies), used, Rule::kImplicit);
+    } else if (is_used_unnamed(member, traits)) {
       wiring_.edge({live}, used, Rule::kImplicit);
     }
   }

@@ -1,5 +1,4 @@
-// From strings to files. We do not know the folder that a path starts from, so it matches by
-// suffix.
+// From strings to files. We do not know where a path starts from, so it matches by suffix.
 #include <algorithm>
 
 #include "base/error.hpp"
@@ -41,6 +40,13 @@ bool is_loose_script(const Wiring& wiring, ModuleId id) {
          wiring.imports.is_orphan(id);
 }
 
+// Code that can import by a computed name, or start a process, may run the Python that it names.
+void wire_if_runnable(Wiring& wiring, Site from, NodeId code) {
+  for (const Power power : {Power::kImportsAnything, Power::kStartsProcess}) {
+    wiring.gate(from, wiring.power(power), code, Rule::kFile);
+  }
+}
+
 void wire_folder(Wiring& wiring, FileNodes& files, const Mention& mention, FileNodes::Id id,
                  bool is_path) {
   const std::string_view path = files.entries()[id].path;
@@ -53,18 +59,24 @@ void wire_folder(Wiring& wiring, FileNodes& files, const Mention& mention, FileN
   // business in the tests' folders.
   const bool is_foreign =
       !in_test_code(wiring, mention) && !test_folder_of(concat(path, "/")).empty();
-  const bool is_vague = is_foreign || is_loose_script(wiring, mention.module) ||
-                        (mention.definition == nullptr) ||
-                        wiring.program.layout().is_import_root(path);
+  const bool is_in_data = mention.definition == nullptr;
+  const bool is_import_root = wiring.program.layout().is_import_root(path);
+  const bool is_vague =
+      is_foreign || is_in_data || is_import_root || is_loose_script(wiring, mention.module);
   wiring.edge(mention.site, files.use(id, is_vague ? Access::kMaybe : Access::kNamed), Rule::kFile);
   const NodeId modules = files.modules_below(id);
-  if (modules == kNoNode || is_foreign || mention.definition == nullptr) return;
+  if (modules == kNoNode || is_foreign || is_in_data) return;
   wiring.gate(mention.site, wiring.power(Power::kListsFiles), files.sources_below(id),
               Rule::kSource);
-  if (wiring.program.layout().is_import_root(path)) return;
-  for (const Power power : {Power::kImportsAnything, Power::kStartsProcess}) {
-    wiring.gate(mention.site, wiring.power(power), modules, Rule::kFile);
-  }
+  if (!is_import_root) wire_if_runnable(wiring, mention.site, modules);
+}
+
+// Alone, "app.py" is more often a file that a test writes than a package's module of that name.
+bool bare_name_may_mean(const Wiring& wiring, const Mention& mention, std::string_view path) {
+  if ((mention.flags & Use::kPath) == 0) return false;
+  const bool is_beside =
+      mention.module != kNone && wiring.program.module(mention.module).folder == folder_of(path);
+  return (is_beside && base_name(path) != "__init__.py") || in_test_code(wiring, mention);
 }
 
 void wire_source(Wiring& wiring, FileNodes& files, const Mention& mention, FileNodes::Id id,
@@ -73,20 +85,14 @@ void wire_source(Wiring& wiring, FileNodes& files, const Mention& mention, FileN
   const ModuleId module = wiring.program.find_module(path);
   const bool is_script = module == kNone || (!wiring.program.module(module).is_in_package &&
                                              !wiring.program.module(module).is_package);
-  const bool is_beside =
-      mention.module != kNone && wiring.program.module(mention.module).folder == folder_of(path);
-  // Alone, "app.py" is more often a file that a test writes than a module of that name.
-  if (!is_script && !has_folder &&
-      !((mention.flags & Use::kPath) != 0 &&
-        ((is_beside && base_name(path) != "__init__.py") || in_test_code(wiring, mention))))
-    return;
+  if (!is_script && !has_folder && !bare_name_may_mean(wiring, mention, path)) return;
   wiring.edge(mention.site, files.node(id, Access::kMaybe), Rule::kSource);
   if (module == kNone || wiring.program.module(module).is_test_file) return;
   const NodeId whole = wiring.module(module, Aspect::kWhole);
-  if (is_script || wiring.imports.is_orphan(module))
-    return wiring.edge(mention.site, whole, Rule::kFile);
-  for (const Power power : {Power::kImportsAnything, Power::kStartsProcess}) {
-    wiring.gate(mention.site, wiring.power(power), whole, Rule::kFile);
+  if (is_script || wiring.imports.is_orphan(module)) {
+    wiring.edge(mention.site, whole, Rule::kFile);
+  } else {
+    wire_if_runnable(wiring, mention.site, whole);
   }
 }
 
@@ -95,8 +101,32 @@ std::string_view neighbourhood(const Wiring& wiring, ModuleId id) {
   const Module& module = wiring.program.module(id);
   if (!test_folder_of(module.path).empty()) return test_folder_of(module.path);
   const std::string_view base = wiring.program.layout().base_folder(module.path);
-  return module.folder.substr(
-      0, std::min(module.folder.find('/', base.size() + 1), module.folder.size()));
+  return module.folder.substr(0, module.folder.find('/', base.size() + 1));
+}
+
+// The symbols that a reader in [tool.gerenuk.links] stands for.
+std::vector<SymbolId> symbols_of_reader(const Wiring& wiring, std::string_view reader) {
+  const Program& program = wiring.program;
+  const auto [where, qualified] = cut(reader, ':');
+  const bool is_node_id = has_substring(reader, "::");
+  const std::string qualname = join(split(qualified, is_node_id ? ':' : '.'), ".");
+  std::vector<SymbolId> found;
+  for (const ModuleId module : modules_called(wiring, where)) {
+    if (!qualname.empty()) {
+      const SymbolId id = program.find_qualified(module, qualname);
+      if (id != kNone) found.push_back(id);
+      continue;
+    }
+    const Module& named = program.module(module);
+    for (SymbolId id = 0; id < program.symbols().size(); ++id) {
+      const ModuleId home = program.symbol(id).module;
+      if (home == module ||
+          (named.is_package && is_within(program.module(home).path, named.folder))) {
+        found.push_back(id);
+      }
+    }
+  }
+  return found;
 }
 
 }  // namespace
@@ -113,12 +143,11 @@ void wire_path(Wiring& wiring, FileNodes& files, const Mention& mention) {
       if (matches) wire_folder(wiring, files, mention, id, is_path);
     } else if (is_python(entry.path)) {
       if (matches) wire_source(wiring, files, mention, id, has_folder);
-    } else {
+    } else if (matches || mention.text.starts_with('/')) {
       // A URL may lead to a file under another folder.
       const bool is_sure = matches && (is_path || contains(path, '.'));
-      if (matches || mention.text.starts_with('/'))
-        wiring.edge(mention.site, files.use(id, is_sure ? Access::kNamed : Access::kMaybe),
-                    Rule::kFile);
+      const Access access = is_sure ? Access::kNamed : Access::kMaybe;
+      wiring.edge(mention.site, files.use(id, access), Rule::kFile);
     }
   }
   // with_suffix(".golden"), name.endswith(".sql")
@@ -134,37 +163,33 @@ void wire_glob(Wiring& wiring, FileNodes& files, const Mention& mention) {
   const std::string_view extension = last_part(base_name(glob), '.');
   const std::string_view folder = folder_of(glob.substr(0, glob.find_first_of("*?[")));
   if (!contains(base_name(glob), '.') || !std::ranges::all_of(extension, is_name_part)) {
-    if (!folder.empty())
-      wire_path(
-          wiring, files,
-          {mention.site, folder, mention.flags | Use::kPath, mention.module, mention.definition});
+    Mention around = mention;
+    around.text = folder;
+    around.flags |= Use::kPath;
+    if (!folder.empty()) wire_path(wiring, files, around);
     return;
   }
   const std::string_view near = folder.empty() ? neighbourhood(wiring, mention.module) : "";
   const bool is_python_glob = extension == "py";
-  if (is_python_glob && folder.empty() && !in_test_code(wiring, mention)) return;
+  const bool is_any_python = is_python_glob && folder.empty();
+  if (is_any_python && !in_test_code(wiring, mention)) return;
   const bool is_loose = is_loose_script(wiring, mention.module);
   const std::uint64_t key = key_of(Extra::kGlob, hash64(glob), hash64(near, is_loose ? 1 : 0));
   const bool is_new = wiring.find_extra(key) == kNoNode;
   const NodeId matches = wiring.extra(key);
-  wiring.gate(mention.site,
-              is_python_glob && folder.empty() ? wiring.power(Power::kListsFiles) : kNoNode,
-              matches, Rule::kFile);
+  const NodeId condition = is_any_python ? wiring.power(Power::kListsFiles) : kNoNode;
+  wiring.gate(mention.site, condition, matches, Rule::kFile);
   if (!is_new) return;
+  const Mention shared{{matches}, glob, mention.flags, mention.module, mention.definition};
   const std::string tail = concat("*/", glob);
   for (const FileNodes::Id id : files.with_extension(extension)) {
     const std::string_view path = files.entries()[id].path;
     if (!glob_match(tail, concat("/", path))) continue;
     if (is_python_glob && !folder.empty()) {
-      wire_source(wiring, files,
-                  {{matches}, glob, mention.flags, mention.module, mention.definition}, id,
-                  /*has_folder=*/true);
+      wire_source(wiring, files, shared, id, /*has_folder=*/true);
     } else {
-      wiring.edge(
-          {matches},
-          files.use(id, is_within(path, near) && !is_python_glob && !is_loose ? Access::kNamed
-                                                                              : Access::kMaybe),
-          Rule::kFile);
+      const bool is_sure = is_within(path, near) && !is_python_glob && !is_loose;
+      wiring.edge({matches}, files.use(id, is_sure ? Access::kNamed : Access::kMaybe), Rule::kFile);
     }
   }
 }
@@ -175,10 +200,11 @@ void wire_own_folder(Wiring& wiring, FileNodes& files, Site from, ModuleId modul
   wiring.gate(from, wiring.power(Power::kListsFiles), files.use(folder, Access::kMaybe),
               Rule::kFile);
   if (!own.is_test_code) return;
+  // test_cart.py and test_cart.json, or test_cart/
+  const std::string_view stem = cut(base_name(own.path), '.').first;
   for (auto id = files.entries()[folder].first_child; id != kNone;
        id = files.entries()[id].next_child) {
     const FileNodes::Entry& entry = files.entries()[id];
-    const std::string_view stem = cut(base_name(own.path), '.').first;
     if (!is_python(entry.path) && cut(base_name(entry.path), '.').first == stem) {
       wiring.edge(from, files.use(id, Access::kRead), Rule::kFile);
     }
@@ -198,25 +224,11 @@ void wire_links(Wiring& wiring, FileNodes& files) {
         wiring.edge({linked}, wiring.module(module, Aspect::kWhole), Rule::kLink);
     }
     for (const std::string& reader : link.readers) {
-      const bool is_node_id = reader.find("::") != std::string::npos;
-      const auto [where, qualified] = cut(reader, ':');
-      std::string qualname;
-      for (const std::string_view part : split(qualified, is_node_id ? ':' : '.'))
-        qualname += concat(qualname.empty() ? "" : ".", part);
-      std::size_t found = 0;
-      for (const ModuleId module : modules_called(wiring, where)) {
-        for (SymbolId id = 0; id < program.symbols().size(); ++id) {
-          const Module& own = program.module(program.symbol(id).module);
-          const bool is_inside = program.symbol(id).module == module ||
-                                 (program.module(module).is_package &&
-                                  is_within(own.path, program.module(module).folder));
-          if (qualname.empty() ? !is_inside : id != program.find_qualified(module, qualname))
-            continue;
-          wiring.edge({Wiring::symbol(id, Level::kShape)}, linked, Rule::kLink);
-          ++found;
-        }
+      const std::vector<SymbolId> symbols = symbols_of_reader(wiring, reader);
+      for (const SymbolId id : symbols) {
+        wiring.edge({Wiring::symbol(id, Level::kShape)}, linked, Rule::kLink);
       }
-      if (found == 0) {
+      if (symbols.empty()) {
         throw Error(
             concat("[tool.gerenuk.links] names '", reader, "', which is not in the project"),
             "write a module, a module:symbol, a test id or the path of a Python file or folder");

@@ -11,21 +11,28 @@ namespace {
 
 // A value that is computed for its own sake fills caches on the way, which are not its doing.
 constexpr int kMaxCallsOfValue = 2;
+constexpr int kMaxOutsideCallsOfValue = 1;
+
+// By module: whether collection imports it, so that its effects are there for every test.
+std::vector<bool> imported_by_collection(const Wiring& wiring) {
+  const PytestConfig& pytest = wiring.workspace.pytest();
+  std::vector<ModuleId> collected;
+  for (ModuleId id = 0; id < wiring.program.modules().size(); ++id) {
+    const Module& module = wiring.program.module(id);
+    const bool is_wanted =
+        is_conftest(module.path) || (module.has_file() && pytest.doctest_modules);
+    if (module.is_test_file || (is_wanted && pytest.visits(module.path))) collected.push_back(id);
+  }
+  return wiring.imports.run_by(std::move(collected));
+}
 
 class Registries {
  public:
   explicit Registries(Wiring& wiring)
-      : wiring_(wiring), program_(wiring.program), effects_(wiring) {
-    std::vector<ModuleId> collected;
-    for (ModuleId id = 0; id < program_.modules().size(); ++id) {
-      const Module& module = program_.module(id);
-      const bool is_visited = base_name(module.path) == "conftest.py" ||
-                              (module.has_file() && wiring.workspace.pytest().doctest_modules);
-      if (module.is_test_file || (is_visited && wiring.workspace.pytest().visits(module.path)))
-        collected.push_back(id);
-    }
-    is_collected_ = wiring.imports.run_by(std::move(collected));
-  }
+      : wiring_(wiring),
+        program_(wiring.program),
+        effects_(wiring),
+        is_collected_(imported_by_collection(wiring)) {}
 
   std::vector<Effect> wire() {
     for (const Definition& definition : program_.definitions()) {
@@ -53,23 +60,24 @@ class Registries {
 
  private:
   void decorated(const Definition& definition) {
-    const Footprint footprint = effects_.of_decorators(definition);
+    Footprint footprint = effects_.of_decorators(definition);
     if (footprint.calls_argument) {
       wiring_.edge({wiring_.module(definition.module(), Aspect::kTopLevel), definition.def->line},
                    Wiring::symbol(definition.symbol, Level::kUse), Rule::kAtImport);
       hang(definition, effects_.of_call(definition.symbol));
     }
     // A decorated test is run by pytest, not through whatever its decorator keeps.
+    if (is_named_as_test(definition)) return;
+    // A method's outside decorator goes with the class, as the rule for members has it.
+    footprint.may_write_outside &= definition.def->parent == kNone;
+    hang(definition, footprint);
+  }
+
+  [[nodiscard]] bool is_named_as_test(const Definition& definition) const {
     const PytestConfig& pytest = wiring_.workspace.pytest();
     const std::string_view name = program_.name(definition.symbol);
-    if (program_.module(definition.module()).is_test_file &&
-        (pytest.is_test_function_name(name) || pytest.is_test_class_name(name))) {
-      return;
-    }
-    // A method's outside decorator goes with the class, as the rule for members has it.
-    Footprint own = footprint;
-    own.may_write_outside &= definition.def->parent == kNone;
-    hang(definition, own);
+    return program_.module(definition.module()).is_test_file &&
+           (pytest.is_test_function_name(name) || pytest.is_test_class_name(name));
   }
 
   void statement(const Definition& definition) {
@@ -91,7 +99,8 @@ class Registries {
     std::erase_if(footprint.anchors, [&](const auto& anchor) {
       return anchor.calls > kMaxCallsOfValue || wiring_.symbol_at(anchor.node) == definition.symbol;
     });
-    if (footprint.outside_calls > 1) footprint.outside_calls = Footprint::kNever;
+    if (footprint.outside_calls > kMaxOutsideCallsOfValue)
+      footprint.outside_calls = Footprint::kNever;
     hang(definition, footprint);
   }
 
@@ -112,9 +121,8 @@ class Registries {
     // Every test shares the process only if some test imports the module; the suite knows that.
     if (anchor == wiring_.every_test()) return;
     const NodeId whole = Wiring::symbol(id, Level::kFull);
-    const NodeId condition = is_collected_[definition.module()] || anchor == imported(definition)
-                                 ? kNoNode
-                                 : imported(definition);
+    const bool is_certain = is_collected_[definition.module()] || anchor == imported(definition);
+    const NodeId condition = is_certain ? kNoNode : imported(definition);
     wiring_.gate({anchor}, condition, whole, rule);
     if (const SymbolId owner = program_.symbol(id).parent; owner != kNone) {
       wiring_.gate({anchor}, condition, Wiring::symbol(owner, Level::kUse), rule);
@@ -148,9 +156,10 @@ class Registries {
       const bool is_computed =
           use.has(Use::kHead) && use.has(Use::kFirst) && use.kind != UseKind::kString;
       if (key.empty() && !is_computed) continue;
-      if (use.kind != UseKind::kOption && decorator != nullptr &&
-          effects_.of_decorator(definition, *decorator).anchors.empty())
-        continue;
+      const bool is_for_other_decorator =
+          use.kind != UseKind::kOption && decorator != nullptr &&
+          effects_.of_decorator(definition, *decorator).anchors.empty();
+      if (is_for_other_decorator) continue;
       if (is_computed || contains(key, '*')) return wiring_.edge({keyed}, whole, Rule::kRegistry);
       wiring_.gate({wiring_.name(program_.find_name(key))}, keyed, whole, Rule::kRegistry);
     }
@@ -159,8 +168,7 @@ class Registries {
   Wiring& wiring_;
   const Program& program_;
   Effects effects_;
-  std::vector<bool>
-      is_collected_;  // by module: collection imports it, so its effects are there for all
+  std::vector<bool> is_collected_;  // by module
   std::vector<Effect> found_;
 };
 
