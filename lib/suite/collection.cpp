@@ -17,6 +17,9 @@ bool is_test_case_base(std::string_view name) {
   return name.ends_with("TestCase") || name.ends_with("Test");
 }
 
+// How pytest takes a class.
+enum class Taken : std::uint8_t { kNot, kAsPlainClass, kAsTestCase };
+
 class Collector {
  public:
   Collector(Wiring& wiring, FileNodes& files, const std::vector<EntryPoint>& entry_points)
@@ -54,11 +57,10 @@ class Collector {
 
   void add_file(std::string_view path, ModuleId module) {
     const Plugins::Folder& folder = plugins_.folder(folder_of(path));
-    if (std::ranges::any_of(folder.ignored_globs, [&](const std::string& glob) {
-          return is_within(path, glob) || glob_match(glob, path);
-        })) {
-      return;
-    }
+    const auto covers = [&](const std::string& glob) {
+      return is_within(path, glob) || glob_match(glob, path);
+    };
+    if (std::ranges::any_of(folder.ignored_globs, covers)) return;
     suite_.files.push_back({path, module, wiring_.graph.add_nodes(1), folder.loads});
     suite_.files.back().first_test = suite_.tests.size();
     const ScopeId scope = fixtures_.add_scope(folder.scope);
@@ -97,9 +99,12 @@ class Collector {
   static bool may_make_tests(const Definition& definition) {
     if (!definition.runs_at_import()) return false;
     if (definition.def->kind == DefKind::kStar) return true;
-    return definition.def->kind == DefKind::kStatement &&
-           (definition.uses().empty() || !definition.uses()[0].is_reference() ||
-            !definition.text(definition.uses()[0]).starts_with("pytest."));
+    if (definition.def->kind != DefKind::kStatement) return false;
+    const auto uses = definition.uses();
+    // pytest.importorskip("numpy")
+    const bool calls_pytest =
+        !uses.empty() && uses[0].is_reference() && definition.text(uses[0]).starts_with("pytest.");
+    return !calls_pytest;
   }
 
   NodeId add_test(std::string name, SymbolId symbol, ScopeId scope) {
@@ -127,13 +132,6 @@ class Collector {
     }
   }
 
-  void wire_binding(NodeId from, Targets targets) {
-    for (const Target& target : targets) {
-      if (target.kind >= Target::kViaSymbol)
-        wire_targets(wiring_, {from}, {&target, 1}, 0, Rule::kImport);
-    }
-  }
-
   void add_binding(std::string_view name, Targets targets, const Place& place) {
     const bool as_function = pytest_.is_test_function_name(name);
     const bool as_class = pytest_.is_test_class_name(name);
@@ -149,11 +147,11 @@ class Collector {
       if (symbol.is(DefKind::kFunction) && as_function) functions.push_back(target.id);
       // A value may be a test or, under any name, a TestCase.
       has_unlisted_ |= symbol.is(DefKind::kVariable) &&
-                       (as_function || name.find("Test") != std::string_view::npos || as_class) &&
+                       (as_function || as_class || has_substring(name, "Test")) &&
                        !program_.has(target.id, Def::kConstant | Def::kContainer);
     }
     const NodeId root = add_function(name, functions, place);
-    if (root != kNoNode) wire_binding(root, targets);
+    if (root != kNoNode) wire_binding(wiring_, {root}, targets);
   }
 
   NodeId add_function(std::string_view name, const std::vector<SymbolId>& functions,
@@ -172,15 +170,13 @@ class Collector {
       fixtures_.wire_requests(root, place.scope, function, place.classes);
       // parameterized.expand and its kind put tests of other names beside it.
       for (const Definition& definition : program_.definitions(function)) {
-        const Decorators decorators = decorators_of(wiring_, definition);
-        has_unlisted_ |= decorators.has_own || decorators.kind == DecoratorKind::kRegisters;
+        has_unlisted_ |= decorators_of(wiring_, definition).may_register();
       }
     }
     return root;
   }
 
-  // Whether pytest takes the class, and if so whether as a unittest.TestCase.
-  std::optional<bool> judge_class(std::string_view name, const std::vector<SymbolId>& ancestry) {
+  Taken judge_class(std::string_view name, const std::vector<SymbolId>& ancestry) {
     bool is_case = false;
     bool is_foreign = false;
     for (const SymbolId base : ancestry) {
@@ -198,24 +194,30 @@ class Collector {
     const bool is_named = pytest_.is_test_class_name(name);
     const bool is_own = program_.symbol(ancestry[0]).module == suite_.files.back().module;
     has_unlisted_ |= (is_foreign && (is_named || is_case || is_own)) || !switches.empty();
-    if (!switches.empty() && (*program_.definitions(switches[0])).def->has(Def::kFalse))
-      return std::nullopt;
-    if (is_case) return true;
-    if (!is_named && switches.empty()) return std::nullopt;
-    if (wiring_.hierarchy.inherited(ancestry[0], "__init__").empty()) return false;
+    const bool is_switched_off =
+        !switches.empty() && (*program_.definitions(switches[0])).def->has(Def::kFalse);
+    if (is_switched_off) return Taken::kNot;
+    if (is_case) return Taken::kAsTestCase;
+    if (!is_named && switches.empty()) return Taken::kNot;
+    if (wiring_.hierarchy.inherited(ancestry[0], "__init__").empty()) return Taken::kAsPlainClass;
     has_unlisted_ = true;
-    return std::nullopt;
+    return Taken::kNot;
+  }
+
+  [[nodiscard]] bool is_test_method_name(std::string_view name, Taken taken) const {
+    if (taken == Taken::kAsTestCase) return name.starts_with("test") || name == "runTest";
+    return pytest_.is_test_function_name(name);
   }
 
   void add_class(std::string_view name, SymbolId id, Targets binding, const Place& outer) {
     const std::vector<SymbolId> ancestry = wiring_.hierarchy.ancestry(id);
-    const std::optional<bool> is_case = judge_class(name, ancestry);
-    if (!is_case || outer.classes.size() > kMaxNesting) return;
+    const Taken taken = judge_class(name, ancestry);
+    if (taken == Taken::kNot || outer.classes.size() > kMaxNesting) return;
     Place place{fixtures_.add_scope(outer.scope), concat(outer.prefix, name, "::"), outer.classes};
     place.classes.push_back(id);
     fixtures_.add_class(place.scope, id);
     wire_class_hooks(place.scope, id);
-    wire_binding(fixtures_.inside(place.scope), binding);
+    wire_binding(wiring_, {fixtures_.inside(place.scope)}, binding);
 
     IdMap seen;
     for (const SymbolId base : ancestry) {
@@ -224,10 +226,10 @@ class Collector {
         has_unlisted_ |= symbol.is(DefKind::kStatement);
         if (!symbol.exists || !seen.insert(mix(0, symbol.name), 0).second) continue;
         const std::string_view own = program_.name(member);
-        if (symbol.is(DefKind::kClass) && !*is_case) add_class(own, member, {}, place);
-        if (*is_case ? !own.starts_with("test") && own != "runTest"
-                     : !pytest_.is_test_function_name(own))
-          continue;
+        if (symbol.is(DefKind::kClass) && taken == Taken::kAsPlainClass) {
+          add_class(own, member, {}, place);
+        }
+        if (!is_test_method_name(own, taken)) continue;
         has_unlisted_ |= symbol.is(DefKind::kVariable) && !program_.has(member, Def::kContainer);
         if (symbol.is(DefKind::kFunction)) add_function(own, overrides(id, member), place);
       }

@@ -21,11 +21,13 @@ bool is_self_contained(std::string_view name) {
   return names.has(name);
 }
 
-// Plugins' hooks and autouse fixtures ask for these, for projects to override.
+// Plugins' hooks and autouse fixtures, and pytest's own, ask for these, for projects to override.
 bool is_requested_by_plugins(std::string_view name) {
-  return std::ranges::any_of(
-      split("django_ event_loop anyio_ celery_ vcr base_url browser_ trio_ faker_ pytestbdd_", ' '),
-      [&](std::string_view prefix) { return name.starts_with(prefix); });
+  static const std::vector<std::string_view> prefixes = split(
+      "django_ event_loop anyio_ celery_ vcr base_url browser_ trio_ faker_ pytestbdd_ tmp_path",
+      ' ');
+  return std::ranges::any_of(prefixes,
+                             [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
 bool names_fixture(std::string_view dotted) { return last_part(dotted, '.').ends_with("fixture"); }
@@ -33,6 +35,13 @@ bool names_fixture(std::string_view dotted) { return last_part(dotted, '.').ends
 std::uint64_t provider_key(ScopeId scope, std::string_view name) { return hash64(name, scope); }
 
 }  // namespace
+
+void wire_binding(Wiring& wiring, Site from, Targets binding) {
+  for (const Target& target : binding) {
+    if (target.kind >= Target::kViaSymbol)
+      wire_targets(wiring, from, {&target, 1}, 0, Rule::kImport);
+  }
+}
 
 template <class Visit>
 void Fixtures::for_each_parameter(SymbolId function, const Visit& visit) const {
@@ -96,10 +105,7 @@ const Fixtures::Declaration& Fixtures::declared(SymbolId id) {
 
 void Fixtures::wire_provider(Site site, const Provider& provider) {
   wiring_.edge(site, Wiring::symbol(provider.fixture, Level::kUse), Rule::kFixture);
-  for (const Target& target : provider.binding) {
-    if (target.kind >= Target::kViaSymbol)
-      wire_targets(wiring_, site, {&target, 1}, 0, Rule::kImport);
-  }
+  wire_binding(wiring_, site, provider.binding);
 }
 
 void Fixtures::provide(ScopeId scope, std::string_view bound, const Provider& provider) {
@@ -109,9 +115,9 @@ void Fixtures::provide(ScopeId scope, std::string_view bound, const Provider& pr
     // An imported fixture goes by its new name on some versions of pytest, and its own on others.
     if (name.empty()) name = bound;
     providers_[provider_key(scope, name)].push_back(provider);
-    if (declaration.autouse || contains(name, '*') || is_requested_by_plugins(name) ||
-        name.starts_with("tmp_path"))
+    if (declaration.autouse || contains(name, '*') || is_requested_by_plugins(name)) {
       add_autouse(scope, name);
+    }
 
     // Asked for by a string, it is any fixture of that name that the test can see.
     const NodeId named = wiring_.graph.add_nodes(1);
@@ -170,10 +176,12 @@ bool Fixtures::wire_undeclared(NodeId request, ScopeId scope, std::string_view n
   return found;
 }
 
+// The node for `name`, looked up from `start` outwards for a test in `from`. The two differ where a
+// fixture asks for the one that it overrides.
 NodeId Fixtures::request(ScopeId from, ScopeId start, std::string_view name, bool may_be_outside) {
   const std::uint64_t key =
       key_of(Extra::kRequest, mix(mix(from, start), may_be_outside ? 1 : 0), hash64(name));
-  if (wiring_.find_extra(key) != kNoNode) return wiring_.find_extra(key);
+  if (const NodeId known = wiring_.find_extra(key); known != kNoNode) return known;
   const NodeId node = wiring_.extra(key);
   for (ScopeId scope = start; scope != kNone; scope = scopes_[scope].parent) {
     const auto found = providers_.find(provider_key(scope, name));

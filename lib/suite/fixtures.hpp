@@ -12,6 +12,9 @@ namespace gk {
 
 using ScopeId = std::uint32_t;
 
+// To the imports among `binding`, by which a test or a fixture gets into its scope.
+void wire_binding(Wiring& wiring, Site from, Targets binding);
+
 class Fixtures {
  public:
   Fixtures(Wiring& wiring, Suite& suite)

@@ -20,6 +20,8 @@ bool is_local_hook(std::string_view name) {
   return names.has(name);
 }
 
+bool is_ignore_list(std::string_view name) { return name.starts_with("collect_ignore"); }
+
 }  // namespace
 
 Plugins::Plugins(Wiring& wiring, FileNodes& files, Suite& suite, Fixtures& fixtures,
@@ -38,14 +40,14 @@ Plugins::Plugins(Wiring& wiring, FileNodes& files, Suite& suite, Fixtures& fixtu
     for (const ModuleId module : wiring.resolver.find_modules(0, name)) add_plugin(module);
   }
   for (ModuleId id = 0; id < program_.modules().size(); ++id) {
-    if (program_.module(id).is_test_file || base_name(program_.module(id).path) == "conftest.py")
+    if (program_.module(id).is_test_file || is_conftest(program_.module(id).path)) {
       add_listed_plugins(id);
+    }
   }
   wire_configuration(files);
   // A conftest with no test below it is loaded all the same.
   for (const Module& module : program_.modules()) {
-    if (base_name(module.path) == "conftest.py" && pytest.visits(module.path))
-      folder(module.folder);
+    if (is_conftest(module.path) && pytest.visits(module.path)) folder(module.folder);
   }
 }
 
@@ -72,8 +74,7 @@ void Plugins::add_listed_plugins(ModuleId module) {
       if (use.kind != UseKind::kPattern && !use.has(Use::kCalled)) continue;
       for (ModuleId id = 0; id < program_.modules().size(); ++id) {
         const Module& other = program_.module(id);
-        if (other.is_test_code && !other.is_test_file && base_name(other.path) != "conftest.py")
-          add_plugin(id);
+        if (other.is_test_code && !other.is_test_file && !is_conftest(other.path)) add_plugin(id);
       }
     }
   }
@@ -91,7 +92,7 @@ void Plugins::wire_hooks(ScopeId scope, ModuleId module) {
   wiring_.resolver.for_each_binding(module, [&](SymbolId binding, Targets targets) {
     const std::string_view name = program_.name(binding);
     if (name == "pytest_plugins" || (!name.starts_with("pytest_") && !is_local_hook(name))) return;
-    if (name.starts_with("collect_ignore")) return wire_ignore_list(scope, module, targets);
+    if (is_ignore_list(name)) return wire_ignore_list(scope, module, targets);
     suite_.collects_other_files |= name == "pytest_collect_file";
     wire_hook(is_local_hook(name) ? fixtures_.inside(scope) : wiring_.every_test(), targets);
   });
@@ -103,18 +104,16 @@ void Plugins::wire_ignore_list(ScopeId scope, ModuleId module, Targets list) {
   wire_targets(wiring_, inside, list, Use::kWeak, Rule::kHook);
   for (const Definition& definition : program_.definitions_in(module)) {
     const auto uses = definition.uses();
-    if (definition.def->kind == DefKind::kVariable ||
-        std::ranges::none_of(uses, [&](const Use& use) {
-          return use.kind == UseKind::kGlobal && definition.text(use).starts_with("collect_ignore");
-        })) {
-      continue;
-    }
+    const auto is_list = [&](const Use& use) {
+      return use.kind == UseKind::kGlobal && is_ignore_list(definition.text(use));
+    };
+    if (definition.def->kind == DefKind::kVariable || std::ranges::none_of(uses, is_list)) continue;
     const bool is_statement = definition.def->kind == DefKind::kStatement;
     wiring_.edge(inside,
                  Wiring::symbol(definition.symbol, is_statement ? Level::kShape : Level::kUse),
                  Rule::kHook);
     for (const Use& use : uses) {
-      if (!use.is_reference() || definition.text(use).starts_with("collect_ignore")) continue;
+      if (!use.is_reference() || is_ignore_list(definition.text(use))) continue;
       wire_targets(wiring_, inside, wiring_.resolver.resolve(definition, use),
                    use.has(Use::kCalled) ? use.flags : Use::kWeak, Rule::kHook);
     }
@@ -135,17 +134,17 @@ void Plugins::wire_module_hooks(ScopeId scope, ModuleId module) {
 // DJANGO_SETTINGS_MODULE, a warning's class, a plugin's configuration file.
 void Plugins::wire_configuration(FileNodes& files) {
   const Site every{wiring_.every_test()};
-  for (const std::string& word : wiring_.workspace.pytest().words) {
+  const PytestConfig& pytest = wiring_.workspace.pytest();
+  for (const std::string& word : pytest.words) {
     const FileNodes::Id file = files.find(wiring_.workspace.from_record_path(word));
-    if (file != kNone && !files.entries()[file].is_folder && !word.ends_with(".py") &&
-        !wiring_.workspace.pytest().is_doctest_text(files.entries()[file].path)) {
-      wiring_.edge(every, files.use(file, Access::kNamed), Rule::kConfiguration);
-    }
+    const bool is_data = file != kNone && !files.entries()[file].is_folder &&
+                         !word.ends_with(".py") &&
+                         !pytest.is_doctest_text(files.entries()[file].path);
+    if (is_data) wiring_.edge(every, files.use(file, Access::kNamed), Rule::kConfiguration);
     if (!is_dotted_name(word) || word.starts_with('.')) continue;
+    // Other modules are named to be measured or collected, not run.
+    const bool is_settings = has_substring(word, "settings") || word == pytest.django_settings;
     for (const Target& target : wiring_.resolver.resolve_text(0, word)) {
-      // Other modules are named to be measured or collected, not run.
-      const bool is_settings = word.find("settings") != std::string::npos ||
-                               word == wiring_.workspace.pytest().django_settings;
       if (target.kind == Target::kSymbol || (target.kind == Target::kModule && is_settings)) {
         wire_targets(wiring_, every, {&target, 1}, Use::kReflected, Rule::kConfiguration);
       }
@@ -158,9 +157,9 @@ void Plugins::add_ignored(ModuleId conftest, Folder& folder) const {
     const SymbolId list = program_.find_global(conftest, program_.find_name(name));
     if (list == kNone) continue;
     for (const Definition& definition : program_.definitions(list)) {
-      if (definition.unit->is_old || definition.def->guard != kNone ||
-          definition.def->has(Def::kEvaluates))
-        continue;
+      const bool is_certain =
+          definition.def->guard == kNone && !definition.def->has(Def::kEvaluates);
+      if (definition.unit->is_old || !is_certain) continue;
       for (const Use& use : definition.uses()) {
         if (use.kind == UseKind::kPower || use.has(Use::kInPhrase)) continue;
         folder.ignored_globs.push_back(
