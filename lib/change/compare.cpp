@@ -9,6 +9,29 @@
 namespace gk {
 namespace {
 
+std::string qualified_name(const Facts& facts, const Def& def) {
+  if (def.parent == kNone) return std::string(facts.name(def));
+  return concat(qualified_name(facts, facts.defs()[def.parent]), ".", facts.name(def));
+}
+
+std::string kind_name(const Def& def) {
+  switch (def.kind) {
+    case DefKind::kModule:
+      return "module";
+    case DefKind::kFunction:
+      return def.parent == kNone ? "function" : "method";
+    case DefKind::kClass:
+      return "class";
+    case DefKind::kVariable:
+      return "variable";
+    case DefKind::kImport:
+    case DefKind::kStar:
+      return "import";
+    default:
+      return "statement";
+  }
+}
+
 // All the definitions of one name.
 struct Summary {
   std::string qualname;
@@ -48,7 +71,7 @@ struct Outline {
     }
   }
 
-  Summary* find(const std::string& name) {
+  [[nodiscard]] const Summary* find(const std::string& name) const {
     const auto found = by_name.find(name);
     return found == by_name.end() ? nullptr : &symbols[found->second];
   }
@@ -87,7 +110,8 @@ std::vector<std::size_t> out_of_order(const std::vector<std::size_t>& values) {
 }
 
 // The symbols of `after` whose definitions, among those that `counts` accepts, changed places.
-std::vector<bool> reordered(Outline& before, const Outline& after, bool (*counts)(const Def&)) {
+std::vector<bool> reordered(const Outline& before, const Outline& after,
+                            bool (*counts)(const Def&)) {
   std::vector<std::vector<std::size_t>> places(before.symbols.size());
   for (std::size_t i = before.sequence.size(); i-- > 0;) {
     if (counts(*before.sequence[i].second)) places[before.sequence[i].first].push_back(i);
@@ -109,48 +133,24 @@ std::vector<bool> reordered(Outline& before, const Outline& after, bool (*counts
 }
 
 // A symbol's position is the set of statements before it that both versions run.
-void set_positions(Outline& own, Outline& other) {
+void set_positions(Outline& own, const Outline& other) {
   std::uint64_t passed = 0;
   std::uint64_t bound = 0;  // in a cycle, an import sees only the names before it
   for (const auto& [index, def] : own.sequence) {
     Summary& symbol = own.symbols[index];
+    if (def != symbol.first) continue;
     const bool is_import = def->kind == DefKind::kImport;
-    if (def == symbol.first) symbol.position = is_import ? bound : passed;
-    if (!is_import && def == symbol.first && other.find(symbol.qualname) != nullptr)
-      bound += hash64(symbol.qualname);
-    const bool runs = keeps_order(*def) && def->has(Def::kEvaluates);
-    if (runs && def == symbol.first && other.find(symbol.qualname) != nullptr) {
-      passed += hash64(symbol.qualname);
-    }
+    symbol.position = is_import ? bound : passed;
+    if (is_import || other.find(symbol.qualname) == nullptr) continue;
+    const std::uint64_t name = hash64(symbol.qualname);
+    bound += name;
+    if (def->has(Def::kEvaluates)) passed += name;
   }
 }
 
 bool is_function(const Summary& symbol) { return symbol.first->kind == DefKind::kFunction; }
 
 }  // namespace
-
-std::string qualified_name(const Facts& facts, const Def& def) {
-  if (def.parent == kNone) return std::string(facts.name(def));
-  return concat(qualified_name(facts, facts.defs()[def.parent]), ".", facts.name(def));
-}
-
-std::string kind_name(const Def& def) {
-  switch (def.kind) {
-    case DefKind::kModule:
-      return "module";
-    case DefKind::kFunction:
-      return def.parent == kNone ? "function" : "method";
-    case DefKind::kClass:
-      return "class";
-    case DefKind::kVariable:
-      return "variable";
-    case DefKind::kImport:
-    case DefKind::kStar:
-      return "import";
-    default:
-      return "statement";
-  }
-}
 
 std::vector<Difference> compare(const Facts& before_facts, const Facts& after_facts) {
   Outline before(before_facts);

@@ -20,7 +20,4 @@ struct Difference {
 // In the order of the new file, deletions last. Empty if the edit is inert.
 std::vector<Difference> compare(const Facts& before, const Facts& after);
 
-std::string qualified_name(const Facts& facts, const Def& def);
-std::string kind_name(const Def& def);
-
 }  // namespace gk

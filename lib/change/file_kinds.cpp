@@ -6,8 +6,12 @@
 namespace gk {
 namespace {
 
-std::string_view extension(std::string_view name) {
-  return contains(name, '.') ? last_part(name, '.') : "";
+// requirements-dev.txt, constraints.txt, requirements/test.in
+bool lists_packages(std::string_view path) {
+  const std::string_view name = base_name(path);
+  if (!name.ends_with(".txt") && !name.ends_with(".in")) return false;
+  return has_substring(name, "requirements") || name.starts_with("constraints") ||
+         base_name(folder_of(path)) == "requirements";
 }
 
 }  // namespace
@@ -19,11 +23,7 @@ bool shapes_environment(std::string_view path) {
       ".gitmodules");
   static const WordSet extensions("lock pth c h cc cpp cxx hpp pyx pxd pxi rs f f90 cu so pyd whl");
   const std::string_view name = base_name(path);
-  const bool lists_packages =
-      (name.find("requirements") != std::string_view::npos || name.starts_with("constraints") ||
-       base_name(folder_of(path)) == "requirements") &&
-      (name.ends_with(".txt") || name.ends_with(".in"));
-  return names.has(name) || extensions.has(extension(name)) || lists_packages ||
+  return names.has(name) || extensions.has(extension_of(name)) || lists_packages(path) ||
          name.starts_with("pylock.");
 }
 
@@ -45,11 +45,13 @@ bool is_incidental(std::string_view path) {
   static const WordSet prose("md rst adoc");
   static const WordSet debris("pyi pyc swp swo orig rej iml");
   const std::string_view name = base_name(path);
+  const bool is_debris = debris.has(extension_of(name)) || name.ends_with('~');
+  if (names.has(name) || stems.has(cut(name, '.').first) || is_debris) return true;
   const auto parts = split(folder_of(path), '/');
-  return names.has(name) || stems.has(cut(name, '.').first) || debris.has(extension(name)) ||
-         name.ends_with('~') || (!parts.empty() && top_folders.has(parts.front())) ||
-         (prose.has(extension(name)) && test_folder_of(path).empty() &&
-          !contains(parts, "templates")) ||
+  if (!parts.empty() && top_folders.has(parts.front())) return true;
+  const bool is_prose = prose.has(extension_of(name)) && test_folder_of(path).empty() &&
+                        !contains(parts, "templates");
+  return is_prose ||
          std::ranges::any_of(parts, [](std::string_view part) { return folders.has(part); });
 }
 

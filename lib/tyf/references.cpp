@@ -20,13 +20,6 @@ const Definition* owner_at(const Program& program, ModuleId module, std::uint32_
   return found;
 }
 
-const Definition* current_definition(const Program& program, SymbolId id) {
-  for (const Definition& definition : program.definitions(id)) {
-    if (!definition.unit->is_old) return &definition;
-  }
-  return nullptr;
-}
-
 bool is_inside(const Program& program, SymbolId id, SymbolId outer) {
   while (id != kNone && id != outer) id = program.symbol(id).parent;
   return id != kNone;

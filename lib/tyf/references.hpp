@@ -36,9 +36,6 @@ class ReferenceSource {
 // The innermost definition around a line of the file as it is now.
 const Definition* owner_at(const Program& program, ModuleId module, std::uint32_t line);
 
-// The symbol's first definition in the file as it is now; null if it has none.
-const Definition* current_definition(const Program& program, SymbolId id);
-
 // Whether `id` is `outer`, or a member of it at any depth.
 bool is_inside(const Program& program, SymbolId id, SymbolId outer);
 

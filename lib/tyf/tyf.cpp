@@ -112,6 +112,32 @@ Referrers referrers_in(const Answer& answer, const Workspace& workspace, const P
   return found;
 }
 
+// The symbol's first definition in the file as it is now; null if it has none.
+const Definition* current_definition(const Program& program, SymbolId id) {
+  for (const Definition& definition : program.definitions(id)) {
+    if (!definition.unit->is_old) return &definition;
+  }
+  return nullptr;
+}
+
+// Where the name that `def` binds stands in its line; npos for an import that does not rename.
+std::size_t offset_of_name(std::string_view line, const Def& def, std::string_view name) {
+  if (def.kind != DefKind::kImport) return line.find(name, def.column);
+  // In `a as b` the definition starts at `a`.
+  constexpr std::string_view kAs = " as ";
+  const std::size_t as = line.find(kAs, def.column);
+  return as == std::string_view::npos ? as : line.find(name, as + kAs.size());
+}
+
+std::size_t utf16_length(std::string_view text) {
+  std::size_t units = 0;
+  for (const unsigned char byte : text) {
+    const bool starts_character = (byte & 0xC0U) != 0x80U;
+    if (starts_character) units += byte >= 0xF0U ? 2 : 1;
+  }
+  return units;
+}
+
 std::string_view process_in(std::string_view status) {
   const std::size_t at = status.find("PID:");
   return at == std::string_view::npos ? "" : cut(status.substr(at), '\n').first;
@@ -174,16 +200,9 @@ std::string Tyf::position_of(SymbolId id) const {
   const Def& def = *definition->def;
   const std::string text = with_plain_line_ends(workspace_.read(path).value_or(""));
   const std::string_view line = lines_of(text, def.line, def.line);
-  // In `a as b` the definition starts at `a`.
-  const std::size_t from =
-      def.kind == DefKind::kImport ? line.find(" as ", def.column) : def.column;
-  const std::size_t at =
-      line.find(program_.name(id), def.kind == DefKind::kImport ? from + 3 : from);
-  if (from == std::string_view::npos || at == std::string_view::npos) return "";
-  std::size_t column = 1;  // in UTF-16 units
-  for (const unsigned char byte : line.substr(0, at)) {
-    if ((byte & 0xC0U) != 0x80U) column += byte >= 0xF0U ? 2 : 1;
-  }
+  const std::size_t at = offset_of_name(line, def, program_.name(id));
+  if (at == std::string_view::npos) return "";
+  const std::size_t column = 1 + utf16_length(line.substr(0, at));
   return concat(resolve_path(workspace_.top(), path), ":", std::to_string(def.line), ":",
                 std::to_string(column));
 }
