@@ -51,11 +51,10 @@ std::string audited_path(const Workspace& workspace, const Program& program,
   }
   const ModuleId id = program.find_module(*path);
   if (id == kNone) {
-    const bool is_source = is_python(*path) || is_folder(given);
-    throw Error(
-        concat("'", given,
-               is_source ? "' holds no Python that is analysed" : "' is not a Python file"),
-        is_source ? "files that git ignores, or that lie outside source-dirs, are left out" : "");
+    if (!is_python(*path) && !is_folder(given))
+      throw Error(concat("'", given, "' is not a Python file"));
+    throw Error(concat("'", given, "' holds no Python that is analysed"),
+                "files that git ignores, or that lie outside source-dirs, are left out");
   }
   if (is_python(*path) && program.module(id).is_opaque) {
     const Facts& facts = program.definitions_in(id).front().unit->facts;
@@ -70,6 +69,21 @@ bool is_added(const Program& program, SymbolId id) {
     if (definition.unit->is_old) return false;
   }
   return program.module(program.symbol(id).module).is_edited;
+}
+
+// Those of bare `change` records, which name no earlier version.
+std::vector<SymbolId> asked_symbols(const Analysis& analysis, const Stream& stream) {
+  std::vector<SymbolId> asked;
+  if (stream.has<record::File>()) return asked;
+  for (const record::Change& change : stream.all<record::Change>()) {
+    const std::vector<SymbolId> found = symbols_called(analysis, change.symbol, change.file);
+    if (found.empty() && change.status != "deleted") {
+      throw Error(concat("the project has no symbol '", change.symbol, "'"),
+                  "write module.path:Qualified.name, or a module's path alone");
+    }
+    asked.insert(asked.end(), found.begin(), found.end());
+  }
+  return asked;
 }
 
 }  // namespace
@@ -119,27 +133,19 @@ Audit audit_change(Workspace& workspace, const Stream& stream, AuditOptions opti
   const Program& program = now.analysis().program;
   const Program& merged = both.analysis().program;
 
-  std::vector<SymbolId> asked;  // by bare records, which name no earlier version
-  for (const record::Change& change : stream.all<record::Change>()) {
-    if (stream.has<record::File>()) break;
-    const std::vector<SymbolId> found = symbols_called(now.analysis(), change.symbol, change.file);
-    if (found.empty() && change.status != "deleted") {
-      throw Error(concat("the project has no symbol '", change.symbol, "'"),
-                  "write module.path:Qualified.name, or a module's path alone");
-    }
-    asked.insert(asked.end(), found.begin(), found.end());
-  }
+  const std::vector<SymbolId> asked = asked_symbols(now.analysis(), stream);
   const auto has_symbol = [&](SymbolId id) {
     const Module& module = program.module(program.symbol(id).module);
     const SymbolId twin =
         merged.find_qualified(merged.find_module(module.path), program.qualname(id));
-    return contains(asked, module.self) ||
-           std::ranges::any_of(asked,
-                               [&](SymbolId outer) { return is_inside(program, id, outer); }) ||
-           is_added(merged, twin) || both.life(twin) > now.life(id);
+    const auto holds = [&](SymbolId outer) {
+      return outer == module.self || is_inside(program, id, outer);
+    };
+    return std::ranges::any_of(asked, holds) || is_added(merged, twin) ||
+           both.life(twin) > now.life(id);
   };
-  return run(
-      now, [](ModuleId) { return true; }, has_symbol);
+  const auto has_module = [](ModuleId) { return true; };
+  return run(now, has_module, has_symbol);
 }
 
 }  // namespace gk

@@ -90,10 +90,10 @@ class Callers {
       for (const Target& target : hierarchy_.meanings(definition, use)) {
         if (target.kind != Target::kSymbol) continue;
         const Definition& decorator = *program_.definitions(target.id);
-        if (std::ranges::any_of(decorator.uses(), [&](const Use& inner) {
-              return inner.kind != UseKind::kPower && decorator.text(inner) == "__all__";
-            }))
-          return true;
+        const auto spells_all = [&](const Use& inner) {
+          return inner.kind != UseKind::kPower && decorator.text(inner) == "__all__";
+        };
+        if (std::ranges::any_of(decorator.uses(), spells_all)) return true;
       }
     }
     return false;

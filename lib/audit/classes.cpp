@@ -19,13 +19,13 @@ bool calls_overrides(std::string_view base) {
          kind != BaseKind::kProtocol;
 }
 
-bool is_open(const Liveness& graph, SymbolId id) {
+// By its own bases and decorators, whatever it inherits.
+bool opens(const Liveness& graph, SymbolId id) {
   const ClassInfo& info = graph.wiring.hierarchy.info(id);
   bool open = info.has_computed_base || !info.metaclasses.empty() ||
               std::ranges::any_of(info.outside_bases, calls_overrides);
   for (const Definition& definition : graph.program.definitions(id)) {
-    const Decorators decorators = decorators_of(graph.wiring, definition);
-    open |= decorators.has_own || decorators.kind == DecoratorKind::kRegisters;
+    open |= decorators_of(graph.wiring, definition).may_register();
   }
   return open;
 }
@@ -44,12 +44,9 @@ bool gives_self_away(const Liveness& graph, const Instances& instances, const De
 // Without it the class could not be instantiated.
 bool implements_abstract(const Liveness& graph, SymbolId id, SymbolId member) {
   for (const SymbolId declared : graph.wiring.hierarchy.inherited(id, graph.program.name(member))) {
+    if (declared == member) continue;
     for (const Definition& definition : graph.program.definitions(declared)) {
-      if (declared != member &&
-          decorators_of(graph.wiring, definition).any([](std::string_view name) {
-            return name.starts_with("abc.");
-          }))
-        return true;
+      if (decorators_of(graph.wiring, definition).any(makes_abstract)) return true;
     }
   }
   return false;
@@ -65,9 +62,9 @@ void use_member(Liveness& graph, const Instances& instances, SymbolId id, Symbol
   graph.hand_over({Liveness::symbol(id, Facet::kOpen)}, member);
   if (is_duck_typed(name) || name.starts_with("pytest_")) graph.edge({at_large}, spelled);
   const bool is_audited = symbol.is_only(DefKind::kFunction) || symbol.is_only(DefKind::kClass);
-  const bool is_sunder = name.size() > 2 && is_private(name) && name.ends_with('_');
-  if (!is_audited || is_sunder || implements_abstract(graph, id, member))
+  if (!is_audited || is_sunder(name) || implements_abstract(graph, id, member)) {
     graph.edge({live}, Liveness::symbol(member));
+  }
   for (const Definition& definition : graph.program.definitions(member)) {
     if (gives_self_away(graph, instances, definition)) graph.edge({live}, at_large);
   }
@@ -77,12 +74,14 @@ void use_member(Liveness& graph, const Instances& instances, SymbolId id, Symbol
 
 void use_members(Liveness& graph, const Instances& instances) {
   const Hierarchy& hierarchy = graph.wiring.hierarchy;
+  std::vector<bool> is_opener(graph.program.symbols().size());
+  for (const SymbolId id : hierarchy.classes()) is_opener[id] = opens(graph, id);
   for (const SymbolId id : hierarchy.classes()) {
     const Site live{Liveness::symbol(id)};
     const NodeId open = Liveness::symbol(id, Facet::kOpen);
     const NodeId at_large = graph.family(id, Facet::kAtLarge);
     if (std::ranges::any_of(hierarchy.ancestry(id),
-                            [&](SymbolId base) { return is_open(graph, base); })) {
+                            [&](SymbolId base) { return is_opener[base]; })) {
       graph.edge(live, open);
     }
     // An outside base may make instances itself, as Enum does.

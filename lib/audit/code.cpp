@@ -8,6 +8,24 @@
 namespace gk {
 namespace {
 
+bool reads_any_attribute(const Definition& definition) {
+  return definition.def->kind != DefKind::kDoctest &&
+         std::ranges::any_of(definition.uses(),
+                             [](const Use& use) { return use.is(Power::kReadsAnyAttribute); });
+}
+
+// For the `globals()` of globals()[f"on_{event}"], "on_*"; for any other use of it, "".
+std::string_view pattern_of_key(const Definition& definition, const Use& power) {
+  const auto uses = definition.uses();
+  for (const Use& next : uses.subspan(&power - uses.data() + 1)) {
+    if (next.is_reference() && definition.text(next) == "globals") continue;
+    const bool is_key = next.kind == UseKind::kPattern && next.line == power.line &&
+                        is_name_pattern(definition.text(next));
+    return is_key ? definition.text(next) : "";
+  }
+  return "";
+}
+
 class Code {
  public:
   Code(Liveness& graph, const Instances& instances)
@@ -21,12 +39,7 @@ class Code {
       module_ = id;
       const auto definitions = program_.definitions_in(id);
       reads_any_attribute_ =
-          !graph_.is_test_code(id) && std::ranges::any_of(definitions, [](const Definition& each) {
-            return each.def->kind != DefKind::kDoctest &&
-                   std::ranges::any_of(each.uses(), [](const Use& use) {
-                     return use.is(Power::kReadsAnyAttribute);
-                   });
-          });
+          !graph_.is_test_code(id) && std::ranges::any_of(definitions, reads_any_attribute);
       for (const Definition& definition : definitions) use_definition(definition);
       use_as_object(id);
     }
@@ -69,11 +82,11 @@ class Code {
     if (def.kind == DefKind::kImport) return use_import(definition);
     // Only functions and classes are audited, so all else stays.
     const bool is_audited = def.kind == DefKind::kFunction || def.kind == DefKind::kClass;
+    const bool is_kept =
+        def.parent == kNone && (!is_audited || is_dunder(program_.name(definition.symbol)));
     if (def.kind == DefKind::kDoctest) {
       graph_.edge({graph_.root(Life::kTests)}, own);
-    } else if (graph_.is_test_code(module_) ||
-               (def.parent == kNone &&
-                (!is_audited || is_dunder(program_.name(definition.symbol))))) {
+    } else if (is_kept || graph_.is_test_code(module_)) {
       graph_.edge({graph_.root_of(module_)}, own);
     }
     // A decorator or a call in a header or a class's body runs even if that definition is dead.
@@ -125,29 +138,20 @@ class Code {
     }
   }
 
-  // globals()[f"on_{event}"] reads only the names that fit.
   void use_globals(const Definition& definition, const Use& use, Site from) {
-    const auto uses = definition.uses();
-    const Use* key = &use + 1;
-    while (key != std::to_address(uses.end()) && key->is_reference() &&
-           definition.text(*key) == "globals")
-      ++key;
-    if (key == std::to_address(uses.end()) || key->kind != UseKind::kPattern ||
-        key->line != use.line || !std::ranges::all_of(definition.text(*key), [](char c) {
-          return is_name_part(c) || c == '*';
-        })) {
+    const std::string_view pattern = pattern_of_key(definition, use);
+    if (pattern.empty())
       return graph_.edge(from, graph_.module(module_, Part::kWhole), Rule::kReflection);
-    }
     resolver_.for_each_binding(module_, [&](SymbolId global, Targets targets) {
-      if (glob_match(definition.text(*key), program_.name(global)))
+      if (glob_match(pattern, program_.name(global)))
         use_targets(targets, 0, from, Rule::kReflection);
     });
   }
 
   void use_string(const Use& use, std::string_view text, Site from) {
     if (use.has(Use::kEnvironmentName) || (use.has(Use::kInPhrase) && is_identifier(text))) return;
-    const bool in_tests = graph_.is_test_code(module_);
-    use_words(graph_, from, module_, text, in_tests ? Voice::kTests : Voice::kProduction);
+    const Voice voice = graph_.is_test_code(module_) ? Voice::kTests : Voice::kProduction;
+    use_words(graph_, from, module_, text, voice);
     if (!is_identifier(text)) return;
     // name.startswith("on_")
     if (text.ends_with('_') && !is_private(text)) use_pattern(graph_, from, concat(text, "*"), 0);
@@ -158,7 +162,7 @@ class Code {
       return;
     }
     for (const ModuleId id : resolver_.find_modules(module_, text)) {
-      use_named_module(graph_, from, id, in_tests ? Voice::kTests : Voice::kProduction);
+      use_named_module(graph_, from, id, voice);
     }
   }
 
@@ -216,6 +220,7 @@ class Code {
       // @size.setter
       if (resolver_.lookup(module_, cut(text, '.').first).empty()) return;
     }
+    // Whether the instances that this use makes, if any, stay where we see them.
     const bool stays = (use.has(Use::kBase) && definition.def->kind == DefKind::kClass) ||
                        (use.has(Use::kCalled) && claims_.confines(text));
     use_targets(resolver_.resolve(definition, use), use.flags, from, rule, stays);
@@ -258,7 +263,7 @@ class Code {
       // Outer.Inner()
       for (const SymbolId member : graph_.wiring.hierarchy.inherited(id, first)) {
         if (graph_.is_class(member))
-          use_symbol({Target::kSymbol, member, rest}, flags, from, rule, false);
+          use_symbol({Target::kSymbol, member, rest}, flags, from, rule, /*stays=*/false);
       }
     }
     graph_.to_attributes(from, is_member ? rest : target.rest, Rule::kAttribute);

@@ -12,6 +12,16 @@
 namespace gk {
 namespace {
 
+// Whether the name stands whole after a bracket or a comma.
+bool may_be_parameter(const std::string& text, std::string_view name) {
+  for (auto at = text.find(name); at != std::string::npos; at = text.find(name, at + 1)) {
+    const std::string_view before = trim(std::string_view(text).substr(0, at));
+    const bool is_in_list = before.ends_with('(') || before.ends_with(',');
+    if (is_in_list && !is_name_part(text[at + name.size()])) return true;
+  }
+  return false;
+}
+
 class Requests {
  public:
   Requests(const Analysis& analysis, const Liveness& graph)
@@ -65,18 +75,18 @@ class Requests {
       if (test.symbol != kNone) is_resolved[test.symbol] = true;
     }
     for (const Definition& definition : program_.definitions()) {
-      if (!contains(unused_, definition.symbol))
-        add_names(definition, is_resolved[definition.symbol]);
+      if (std::ranges::binary_search(unused_, definition.symbol)) continue;
+      add_names(definition, is_resolved[definition.symbol]);
     }
     add_unlisted();
     // A fixture that is kept by its name may ask for others.
-    for (bool again = true; again;) {
-      again = std::erase_if(unused_, [&](SymbolId id) {
-                if (!is_spelled(id)) return false;
-                for (const Definition& each : program_.definitions(id)) add_names(each, false);
-                return true;
-              }) != 0;
-    }
+    const auto keep = [&](SymbolId id) {
+      if (!is_spelled(id)) return false;
+      for (const Definition& each : program_.definitions(id))
+        add_names(each, /*is_resolved=*/false);
+      return true;
+    };
+    for (bool again = true; again;) again = std::erase_if(unused_, keep) != 0;
   }
 
   void add_names(const Definition& definition, bool is_resolved) {
@@ -113,13 +123,7 @@ class Requests {
       const std::string text = wiring_.workspace.read(file.path).value_or("");
       for (const SymbolId id : unused_) {
         const std::string_view name = program_.name(id);
-        for (auto at = text.find(name); at != std::string::npos; at = text.find(name, at + 1)) {
-          const std::string_view before = trim(std::string_view(text).substr(0, at));
-          if ((before.ends_with('(') || before.ends_with(',')) &&
-              !is_name_part(text[at + name.size()])) {
-            names_.insert(hash64(name), 0);
-          }
-        }
+        if (may_be_parameter(text, name)) names_.insert(hash64(name), 0);
       }
     }
   }
@@ -144,7 +148,7 @@ class Requests {
   const Wiring& wiring_;
   const Program& program_;
   const Liveness& graph_;
-  std::vector<SymbolId> unused_;
+  std::vector<SymbolId> unused_;  // sorted
   IdMap names_;
   IdMap named_;  // symbols
   std::vector<std::string_view> patterns_;

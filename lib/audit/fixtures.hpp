@@ -7,7 +7,7 @@
 
 namespace gk {
 
-// The fixtures in test code that no test can request.
+// The fixtures in test code that no test can request, by id.
 std::vector<SymbolId> unused_fixtures(const Analysis& analysis, const Liveness& graph);
 
 }  // namespace gk

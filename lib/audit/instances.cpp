@@ -21,6 +21,8 @@ constexpr UseKind kConfinedSelf = UseKind::kSelf;   // ""
 constexpr UseKind kReceiver = UseKind::kAttribute;  // "attribute Maker"
 constexpr UseKind kWholeValue = UseKind::kOption;   // "Maker"
 
+constexpr std::size_t kFilesPerThread = 4;
+
 class Reader {
  public:
   Reader(const Tree& tree, FactsBuilder& out) : tree_(tree), out_(out), scopes_(tree) {}
@@ -144,7 +146,7 @@ Instances::Instances(Workspace& workspace, const Program& program,
     : facts_(program.modules().size()) {
   const Snapshot& snapshot = workspace.snapshot();
   BlobStore& store = workspace.store();
-  parallel_for(modules.size(), 4, [&](std::size_t i) {
+  parallel_for(modules.size(), kFilesPerThread, [&](std::size_t i) {
     const SnapshotFile* file = snapshot.find(program.module(modules[i]).path);
     if (file == nullptr) return;
     const Digest key{file->content.high, hash64("instances", file->content.low)};

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "change/file_kinds.hpp"
 #include "reach/flow.hpp"
+#include "rules/name_pattern.hpp"
 #include "sources/facts_cache.hpp"
 
 namespace gk {
@@ -49,17 +50,32 @@ Liveness::Liveness(Wiring& selection) : wiring(selection), program(selection.pro
   }
   for (const Module& each : program.modules()) is_test_code_.push_back(is_test_path(each.path));
   read_lists();
+  for (NameId name = 0; name < program.names().size(); ++name) {
+    sole_globals_.push_back(find_sole_global(name));
+  }
+}
+
+SymbolId Liveness::find_sole_global(NameId name) const {
+  SymbolId found = kNone;
+  for (const SymbolId id : program.globals_named(name)) {
+    const Symbol& global = program.symbol(id);
+    const bool is_code = global.is(DefKind::kFunction) || global.is(DefKind::kClass);
+    if (is_code && !is_test_code(global.module) && std::exchange(found, id) != kNone) return kNone;
+  }
+  return found;
 }
 
 // The folders above the root say nothing about the project in it. `testpaths` may name the manual,
 // for its doctests.
 bool Liveness::is_test_path(std::string_view path) const {
+  if (wiring.workspace.pytest().is_test_file_name(path) || is_conftest(path) ||
+      base_name(path) == "tests.py") {
+    return true;
+  }
   const std::string own = path_within(wiring.workspace.root(), path).value_or(std::string(path));
-  return wiring.workspace.pytest().is_test_file_name(path) || base_name(path) == "conftest.py" ||
-         base_name(path) == "tests.py" || !test_folder_of(own).empty() ||
-         (is_python(path) && std::ranges::any_of(test_folders_, [&](std::string_view folder) {
-            return is_within(path, folder);
-          }));
+  const auto holds = [&](std::string_view folder) { return is_within(path, folder); };
+  return !test_folder_of(own).empty() ||
+         (is_python(path) && std::ranges::any_of(test_folders_, holds));
 }
 
 void Liveness::read_lists() {
@@ -116,6 +132,13 @@ void Liveness::to_attributes(Site from, std::string_view dotted, Rule rule) {
     const NameId name = program.find_name(part.first);
     if (name != kNone) edge(from, attribute(name), rule);
   }
+}
+
+void Liveness::to_fitting_attributes(Site from, std::string_view pattern) {
+  const auto [entry, is_new] = fitting_.try_emplace(hash64(pattern));
+  std::vector<NameId>& names = entry->second;
+  if (is_new) for_each_name_fitting(program, pattern, [&](NameId name) { names.push_back(name); });
+  for (const NameId name : names) edge(from, attribute(name), Rule::kReflection);
 }
 
 void Liveness::hand_over(Site from, SymbolId id, Rule rule) {

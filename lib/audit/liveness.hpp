@@ -5,6 +5,7 @@
 #pragma once
 
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "rules/wiring.hpp"
@@ -67,6 +68,8 @@ class Liveness : public ReferenceSource {
   void edge(Site from, NodeId to, Rule rule = Rule::kPart) { gate(from, kNoNode, to, rule); }
   void gate(Site from, NodeId also, NodeId to, Rule rule = Rule::kPart);
   void to_attributes(Site from, std::string_view dotted, Rule rule);
+  // To each attribute that fits "visit_*" or the like.
+  void to_fitting_attributes(Site from, std::string_view pattern);
   // To the symbol, and to every member of a class.
   void hand_over(Site from, SymbolId id, Rule rule = Rule::kPart);
   // It is used from outside, and so are the classes around it.
@@ -77,14 +80,17 @@ class Liveness : public ReferenceSource {
   [[nodiscard]] bool is_class(SymbolId id) const { return program.symbol(id).is(DefKind::kClass); }
   // Whether the symbol's module has an `__all__` that lists it; nothing if it has none to read.
   [[nodiscard]] std::optional<bool> is_listed(SymbolId id) const;
+  // The only module-level function or class of this name outside test code; else kNone.
+  [[nodiscard]] SymbolId sole_global(NameId name) const { return sole_globals_[name]; }
 
-  // The two below see the graph as it was when this was last called.
+  // Works out what is alive. Until it is called again, the two below go by that.
   void settle();
   [[nodiscard]] Life life(SymbolId id) const;
   std::vector<Referrers> referrers(std::span<const SymbolId> symbols) override;
 
  private:
   void read_lists();
+  [[nodiscard]] SymbolId find_sole_global(NameId name) const;
   [[nodiscard]] std::optional<Reference> reference_of(const Edge& edge) const;
 
   Graph graph_;
@@ -97,6 +103,8 @@ class Liveness : public ReferenceSource {
   std::vector<bool> is_test_code_;
   std::vector<bool> has_list_;  // by module
   IdMap listed_;
+  std::vector<SymbolId> sole_globals_;                              // by name
+  std::unordered_map<std::uint64_t, std::vector<NameId>> fitting_;  // by pattern
   std::vector<bool> in_production_;
   std::vector<bool> in_use_;
 };

@@ -17,6 +17,12 @@ std::string_view lead_in(const record::Finding& finding) {
   return finding.rule == "test-only" ? "used by tests at " : "used by dead code at ";
 }
 
+// Whether the reference is of the kind that the lead-in speaks of.
+bool is_telling(const record::Finding& finding, const record::Finding::Reference& reference) {
+  if (finding.rule == "unused") return true;
+  return reference.how != "import" && (reference.test || finding.rule != "test-only");
+}
+
 }  // namespace
 
 std::string human_audit(const Audit& audit, const std::string& root, const Painter& paint) {
@@ -32,10 +38,7 @@ std::string human_audit(const Audit& audit, const std::string& root, const Paint
                    paint(Colour::kBold, printable(last_part(finding.symbol, ':'))));
     std::vector<std::string> places;
     for (const auto& reference : finding.references) {
-      if (finding.rule == "unused" ||
-          (reference.how != "import" && (reference.test || finding.severity == "warn"))) {
-        places.push_back(place(reference.file, reference.line));
-      }
+      if (is_telling(finding, reference)) places.push_back(place(reference.file, reference.line));
     }
     if (!places.empty())
       text += paint(Colour::kDim, concat(" (", lead_in(finding), first_few(places), ")"));

@@ -2,25 +2,28 @@
 
 #include "base/line_ends.hpp"
 #include "base/text.hpp"
-#include "facts/names.hpp"
 
 namespace gk {
 namespace {
 
+constexpr std::string_view kMarker = "gerenuk: ignore";
+
 bool has_comment(std::string_view lines, std::string_view words) {
   return std::ranges::any_of(split(lines, '\n'), [&](std::string_view line) {
-    return cut(line, '#').second.find(words) != std::string_view::npos;
+    return has_substring(cut(line, '#').second, words);
   });
 }
 
 }  // namespace
 
-std::string_view Silence::lines(ModuleId module, std::uint32_t first, std::uint32_t last) {
-  const auto [text, is_new] = texts_.try_emplace(module);
+const Silence::File& Silence::file(ModuleId module) {
+  const auto [entry, is_new] = files_.try_emplace(module);
+  File& found = entry->second;
   if (is_new) {
-    text->second = with_plain_line_ends(workspace_.read(program_.module(module).path).value_or(""));
+    found.text = with_plain_line_ends(workspace_.read(program_.module(module).path).value_or(""));
+    found.has_marker = has_substring(found.text, kMarker);
   }
-  return lines_of(text->second, first, last);
+  return found;
 }
 
 bool Silence::covers(SymbolId id) {
@@ -31,12 +34,12 @@ bool Silence::covers(SymbolId id) {
       return true;
     }
   }
+  const File& source = file(module);
+  if (!source.has_marker) return false;
   for (const Definition& definition : program_.definitions(id)) {
+    if (definition.unit->is_old) continue;
     const Def& def = *definition.def;
-    if (!definition.unit->is_old &&
-        has_comment(lines(module, def.first_line, def.line), "gerenuk: ignore")) {
-      return true;
-    }
+    if (has_comment(lines_of(source.text, def.first_line, def.line), kMarker)) return true;
   }
   return false;
 }
@@ -44,10 +47,10 @@ bool Silence::covers(SymbolId id) {
 bool Silence::is_reexport(const Definition& import) {
   if (import.unit->is_old) return false;
   const std::string_view text =
-      lines(import.module(), import.def->first_line, import.def->last_line);
+      lines_of(file(import.module()).text, import.def->first_line, import.def->last_line);
   const std::string_view name = program_.name(import.symbol);
   return has_comment(text, "noqa") || has_comment(text, "unused-import") ||
-         text.find(concat(name, " as ", name)) != std::string_view::npos;
+         has_substring(text, concat(name, " as ", name));
 }
 
 }  // namespace gk

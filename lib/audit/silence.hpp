@@ -19,11 +19,16 @@ class Silence {
   bool is_reexport(const Definition& import);
 
  private:
-  std::string_view lines(ModuleId module, std::uint32_t first, std::uint32_t last);
+  struct File {
+    std::string text;
+    bool has_marker = false;  // if not, no symbol's lines need finding
+  };
+
+  const File& file(ModuleId module);
 
   const Workspace& workspace_;
   const Program& program_;
-  std::unordered_map<ModuleId, std::string> texts_;
+  std::unordered_map<ModuleId, File> files_;
 };
 
 }  // namespace gk

@@ -13,22 +13,11 @@
 namespace gk {
 namespace {
 
-SymbolId sole_global(const Liveness& graph, NameId name) {
-  SymbolId found = kNone;
-  for (const SymbolId id : graph.program.globals_named(name)) {
-    const Symbol& symbol = graph.program.symbol(id);
-    if (graph.is_test_code(symbol.module) ||
-        (!symbol.is(DefKind::kFunction) && !symbol.is(DefKind::kClass))) {
-      continue;
-    }
-    if (std::exchange(found, id) != kNone) return kNone;
-  }
-  return found;
-}
+bool is_documentation(Voice voice) { return voice == Voice::kManual || voice == Voice::kReadme; }
 
 void use_named_symbol(Liveness& graph, Site from, const Target& target, Voice voice) {
   graph.edge(from, Liveness::symbol(target.id), Rule::kString);
-  if (voice >= Voice::kManual) {
+  if (is_documentation(voice)) {
     return graph.edge(from, Liveness::symbol(target.id, Facet::kExposed), Rule::kString);
   }
   graph.to_attributes(from, target.rest, Rule::kString);
@@ -53,7 +42,7 @@ void use_word(Liveness& graph, Site from, std::string_view word, Voice voice) {
   const NameId name = graph.program.find_name(word);
   if (name == kNone || voice == Voice::kReadme) return;
   if (voice != Voice::kManual) return graph.edge(from, graph.word(name), Rule::kString);
-  if (const SymbolId id = sole_global(graph, name); id != kNone) {
+  if (const SymbolId id = graph.sole_global(name); id != kNone) {
     use_named_symbol(graph, from, {Target::kSymbol, id}, voice);
   }
 }
@@ -65,7 +54,7 @@ std::optional<Voice> voice_of(const Liveness& graph, std::string_view path) {
       "lock log out diff patch orig rej pyi pyc");
   static const WordSet prose("md mdx rst adoc txt");
   const std::string_view name = base_name(path);
-  const std::string_view extension = contains(name, '.') ? last_part(name, '.') : "";
+  const std::string_view extension = extension_of(name);
   const auto folders = split(folder_of(path), '/');
   if (name == "__init__.pyi") return Voice::kManual;  // a lazy loader reads it
   if (inert.has(extension)) return std::nullopt;
@@ -120,13 +109,23 @@ void use_texts(Liveness& graph, bool with_documentation) {
   }
   for (std::size_t i = 0; i < paths.size(); ++i) {
     const auto voice = voice_of(graph, paths[i]);
-    if (!texts[i] || !voice || (*voice >= Voice::kManual && !with_documentation)) continue;
+    if (!texts[i] || !voice || (is_documentation(*voice) && !with_documentation)) continue;
     const std::string blob = extract_text_facts(*texts[i]);
     use_file(graph, paths[i], Facts(blob), *voice);
   }
 }
 
-bool is_path_part(char c) { return is_name_part(c) || c == '.' || c == ':'; }
+// import_module(f"{package}.models")
+void use_module_pattern(Liveness& graph, Site from, std::string_view pattern) {
+  if (std::ranges::none_of(pattern, is_name_part)) return;
+  const Program& program = graph.program;
+  const std::string glob = concat("*", pattern);
+  for (ModuleId id = 0; id < program.modules().size(); ++id) {
+    if (program.module(id).has_file() && glob_match(glob, concat(".", program.module_name(id)))) {
+      graph.edge(from, graph.module(id, Part::kHandled), Rule::kString);
+    }
+  }
+}
 
 }  // namespace
 
@@ -142,13 +141,13 @@ void use_named_module(Liveness& graph, Site from, ModuleId module, Voice voice) 
       }
     }
   }
-  if (voice >= Voice::kManual) return;
+  if (is_documentation(voice)) return;
   const bool is_loaded = voice == Voice::kProduction && graph.wiring.imports.is_orphan(module);
   graph.edge(from, graph.module(module, is_loaded ? Part::kWhole : Part::kHandled), Rule::kString);
 }
 
 void use_words(Liveness& graph, Site from, ModuleId module, std::string_view text, Voice voice) {
-  for_each_run(text, is_path_part, [&](std::string_view run, std::size_t) {
+  for_each_run(text, is_dotted_name_part, [&](std::string_view run, std::size_t) {
     if (!is_identifier(run) && is_dotted_name(run) &&
         use_path(graph, from, graph.wiring.resolver.resolve_text(module, run), voice)) {
       return;
@@ -162,32 +161,13 @@ void use_pattern(Liveness& graph, Site from, std::string_view pattern, std::uint
   std::string glob(pattern);
   std::ranges::replace_if(
       glob, [](char c) { return c == kOwnModuleMark || c == kOwnPackageMark; }, '*');
-  if (!std::ranges::all_of(glob, [](char c) { return is_path_part(c) || c == '*'; })) return;
-  const Program& program = graph.program;
-  if ((flags & Use::kModuleName) != 0) {
-    for (ModuleId id = 0; id < program.modules().size(); ++id) {
-      if (program.module(id).has_file() && std::ranges::any_of(glob, is_name_part) &&
-          glob_match(concat("*", glob), concat(".", program.module_name(id)))) {
-        graph.edge(from, graph.module(id, Part::kHandled), Rule::kString);
-      }
-    }
-    return;
-  }
+  if (!is_dotted_pattern(glob)) return;
+  if ((flags & Use::kModuleName) != 0) return use_module_pattern(graph, from, glob);
   // f"{package}.views.index" and f"visit_{kind}", but not f"{first}_{second}"
   const std::string_view last = last_part(last_part(glob, ':'), '.');
   if (!contains(last, '*')) return use_word(graph, from, last, Voice::kProduction);
-  const bool is_affix =
-      (last.find("_*") != std::string::npos || last.find("*_") != std::string::npos) &&
-      std::ranges::count_if(last, is_lower) > 1;
-  if (!is_affix && (flags & Use::kAttributeName) == 0) return;
-  const std::string_view prefix = cut(last, '*').first;
-  const std::string_view suffix = last_part(last, '*');
-  for (NameId id = 0; id < program.names().size(); ++id) {
-    const std::string_view name = program.names()[id];
-    if (name.starts_with(prefix) && name.ends_with(suffix) && glob_match(last, name)) {
-      graph.edge(from, graph.attribute(id), Rule::kReflection);
-    }
-  }
+  const bool is_affix = has_affix(last) && std::ranges::count_if(last, is_lower) > 1;
+  if (is_affix || (flags & Use::kAttributeName) != 0) graph.to_fitting_attributes(from, last);
 }
 
 void use_namesakes(Liveness& graph, Site from, std::string_view dotted) {
@@ -206,7 +186,7 @@ void use_namesakes(Liveness& graph, Site from, std::string_view dotted) {
 void use_other_files(Liveness& graph, bool with_documentation) {
   for (NameId name = 0; name < graph.program.names().size(); ++name) {
     graph.edge({graph.word(name)}, graph.attribute(name));
-    const SymbolId id = sole_global(graph, name);
+    const SymbolId id = graph.sole_global(name);
     if (id == kNone) continue;
     graph.edge({graph.word(name)}, Liveness::symbol(id));
     if (graph.is_class(id)) graph.edge({graph.word(name)}, graph.family(id, Facet::kAtLarge));
@@ -216,7 +196,7 @@ void use_other_files(Liveness& graph, bool with_documentation) {
   for (const SnapshotFile& file : graph.wiring.workspace.snapshot().files()) {
     if (is_python(file.path) && graph.program.find_module(file.path) != kNone) continue;
     const auto voice = voice_of(graph, file.path);
-    if (!voice || (*voice >= Voice::kManual && !with_documentation)) continue;
+    if (!voice || (is_documentation(*voice) && !with_documentation)) continue;
     files.push_back(&file);
     voices.push_back(*voice);
   }
