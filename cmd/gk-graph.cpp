@@ -33,7 +33,7 @@ int graph(const Options& options) {
       .cycles = options.has("cycles"),
       .max_nodes = static_cast<std::size_t>(options.number("max-nodes").value_or(kReadableNodes)),
       .top = static_cast<std::size_t>(options.number("top").value_or(kHubsShown))};
-  if (options.has("hubs") && (query.cycles || query.format == "dot" || query.format == "mermaid")) {
+  if (options.has("hubs") && (query.cycles || query.wants_picture())) {
     throw Error(concat("--hubs cannot be used with ",
                        query.cycles ? "--cycles" : "--format " + query.format));
   }
@@ -45,7 +45,7 @@ int graph(const Options& options) {
   const std::string text = options.has("hubs") ? show_hubs(workspace, query, stream)
                                                : show_imports(workspace, query, stream);
   workspace.store().flush();  // a closed pipe ends the process at once
-  if (query.format.ends_with("json")) {
+  if (query.wants_records()) {
     write_stream(stream, options);
   } else {
     print(text);

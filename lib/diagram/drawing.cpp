@@ -62,17 +62,16 @@ std::string mermaid_text(std::string_view raw) {
 }  // namespace
 
 std::string dot_of(const Picture& picture) {
-  std::string text = concat(
+  std::string text =
       "digraph imports {\n"
-      "  graph [rankdir=LR, nodesep=0.22, ranksep=0.55, pad=0.2, fontname=Helvetica, fontsize=11,\n"
-      "    fontcolor=\"",
-      kInk, "\", label=\"\\n", join(picture.caption, "\\n"),
-      "\"];\n"
-      "  node [shape=box, style=\"rounded,filled\", height=0.3, fontname=Helvetica, fontsize=12,\n"
-      "    color=\"",
-      kInk,
-      "\"];\n"
-      "  edge [arrowsize=0.7];\n");
+      "  graph [rankdir=LR, nodesep=0.22, ranksep=0.55, pad=0.2, fontname=Helvetica, "
+      "fontsize=11,\n";
+  text +=
+      concat("    fontcolor=\"", kInk, "\", label=\"\\n", join(picture.caption, "\\n"), "\"];\n");
+  text +=
+      "  node [shape=box, style=\"rounded,filled\", height=0.3, fontname=Helvetica, fontsize=12,\n";
+  text += concat("    color=\"", kInk, "\"];\n");
+  text += "  edge [arrowsize=0.7];\n";
   for (std::size_t i = 0; i < picture.map.nodes.size(); ++i) {
     const MapNode& node = picture.map.nodes[i];
     const bool is_group = node.modules > 1;

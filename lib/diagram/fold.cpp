@@ -17,7 +17,10 @@ class Folder {
   Folder(const ImportMap& map, const Wiring& wiring)
       : map_(map), wiring_(wiring), tree_(wiring.program.modules().size()) {
     std::vector<std::size_t> arrows(map.nodes.size());
-    for (const Arrow& arrow : map.arrows) ++arrows[arrow.from], ++arrows[arrow.to];
+    for (const Arrow& arrow : map.arrows) {
+      ++arrows[arrow.from];
+      ++arrows[arrow.to];
+    }
     for (std::size_t i = 0; i < map.nodes.size(); ++i) {
       tree_[map.nodes[i].module].node = &map.nodes[i];
       for (ModuleId at = map.nodes[i].module; at != kNone; at = parent(at)) {
@@ -80,10 +83,11 @@ class Folder {
     const std::size_t boxes = count_boxes();
     const std::size_t room = max_nodes - std::min(boxes, max_nodes);
     if (children.size() > room + (tree_[id].node == nullptr ? 1 : 0)) {
-      if (boxes > max_nodes / 3) return false;
+      const bool is_nearly_empty = boxes <= max_nodes / 3;
+      if (!is_nearly_empty) return false;
       std::ranges::stable_sort(children, std::greater<>(),
                                [&](ModuleId child) { return tree_[child].arrows; });
-      children.resize(room * 2 / 3);
+      children.resize(room * 2 / 3);  // the rest of the room is for opening those
     }
     for (const ModuleId child : children) add_box(child);
     return true;

@@ -35,6 +35,12 @@ record::Import record_of(const ImportMap& map, const Arrow& arrow) {
           map.nodes[arrow.from].file, arrow.line};
 }
 
+void add_records(const ImportMap& map, Stream& stream) {
+  for (const MapNode& node : map.nodes)
+    stream.add(record::Module{node.name, node.file, node.is_test});
+  for (const Arrow& arrow : map.arrows) stream.add(record_of(map, arrow));
+}
+
 // Those that touch the focus, if there is one. The map is cut down to them.
 std::vector<record::Cycle> keep_cycles(ImportMap& map, bool has_focus) {
   const auto names = [&](const std::vector<std::uint32_t>& nodes) {
@@ -63,33 +69,35 @@ std::vector<record::Cycle> keep_cycles(ImportMap& map, bool has_focus) {
 std::string show_imports(Workspace& workspace, const GraphQuery& query, Stream& stream) {
   const Program program(workspace, {});
   const Wiring wiring(workspace, program);
-  const Painter paint(STDOUT_FILENO);
   ImportMap map = map_of(wiring, query);
-  std::string table;
+  const bool has_focus = !query.modules.empty();
+  std::vector<record::Cycle> cycles;
   if (query.cycles) {
-    const std::vector<record::Cycle> cycles = keep_cycles(map, !query.modules.empty());
-    for (const record::Cycle& cycle : cycles) stream.add(cycle);
-    table = table_of(cycles, paint);
-  } else {
-    if (!query.modules.empty()) map.keep_around_focus(query.distance);
-    for (const MapNode& node : map.nodes)
-      stream.add(record::Module{node.name, node.file, node.is_test});
-    for (const Arrow& arrow : map.arrows) stream.add(record_of(map, arrow));
-    table = table_of(map, paint);
+    cycles = keep_cycles(map, has_focus);
+  } else if (has_focus) {
+    map.keep_around_focus(query.distance);
   }
-  if (query.format != "dot" && query.format != "mermaid") return table;
-  const Picture picture = Picture::of(std::move(map), wiring, query.max_nodes);
-  return query.format == "dot" ? dot_of(picture) : mermaid_of(picture);
+
+  if (query.wants_picture()) {
+    const Picture picture = Picture::of(std::move(map), wiring, query.max_nodes);
+    return query.format == "dot" ? dot_of(picture) : mermaid_of(picture);
+  }
+  if (!query.wants_records()) {
+    const Painter paint(STDOUT_FILENO);
+    return query.cycles ? table_of(cycles, paint) : table_of(map, paint);
+  }
+  for (const record::Cycle& cycle : cycles) stream.add(cycle);
+  if (!query.cycles) add_records(map, stream);
+  return "";
 }
 
 std::string show_hubs(Workspace& workspace, const GraphQuery& query, Stream& stream) {
   const Analysis analysis(workspace, stream);
-  Hubs hubs = rank_hubs(analysis, focus_of(analysis.wiring, query));
-  for (std::vector<record::Hub>* list : {&hubs.modules, &hubs.symbols}) {
-    if (query.top != 0 && list->size() > query.top) list->resize(query.top);
-    for (const record::Hub& hub : *list) stream.add(hub);
-  }
-  return table_of(hubs, Painter(STDOUT_FILENO));
+  const Hubs hubs = rank_hubs(analysis, focus_of(analysis.wiring, query), query.top);
+  if (!query.wants_records()) return table_of(hubs, Painter(STDOUT_FILENO));
+  for (const record::Hub& hub : hubs.modules) stream.add(hub);
+  for (const record::Hub& hub : hubs.symbols) stream.add(hub);
+  return "";
 }
 
 }  // namespace gk

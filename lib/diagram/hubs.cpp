@@ -52,33 +52,40 @@ double share_of(std::size_t part, std::size_t whole) {
   return whole == 0 ? 0 : std::round(kSteps * part / whole) / kSteps;
 }
 
-void rank(std::vector<record::Hub>& hubs) {
-  std::sort(hubs.begin(), hubs.end(), [](const record::Hub& left, const record::Hub& right) {
-    return std::tie(right.tests, right.mean_share, left.symbol, left.file) <
-           std::tie(left.tests, left.mean_share, right.symbol, right.file);
-  });
+bool ranks_before(const record::Hub& left, const record::Hub& right) {
+  return std::tie(right.tests, right.mean_share, left.symbol, left.file) <
+         std::tie(left.tests, left.mean_share, right.symbol, right.file);
+}
+
+void rank(std::vector<record::Hub>& hubs, std::size_t top) {
+  const std::size_t kept = top == 0 ? hubs.size() : std::min(top, hubs.size());
+  std::partial_sort(hubs.begin(), hubs.begin() + kept, hubs.end(), ranks_before);
+  hubs.resize(kept);
+}
+
+// The first definition of a function, a class or a variable.
+bool is_ranked(const Program& program, const Definition& definition) {
+  const DefKind kind = definition.def->kind;
+  return &*program.definitions(definition.symbol) == &definition &&
+         (kind == DefKind::kFunction || kind == DefKind::kClass || kind == DefKind::kVariable);
 }
 
 }  // namespace
 
-Hubs rank_hubs(const Analysis& analysis, const std::vector<ModuleId>& focus) {
+Hubs rank_hubs(const Analysis& analysis, const std::vector<ModuleId>& focus, std::size_t top) {
   const Program& program = analysis.program;
   const Tally tally = count_tests(analysis);
   Hubs hubs{analysis.suite.tests.size()};
   for (ModuleId id = 0; id < program.modules().size(); ++id) {
     const Module& module = program.module(id);
-    if (!module.exists || (focus.empty() ? module.is_test_code : !is_inside(program, id, focus)))
-      continue;
+    const bool is_wanted = focus.empty() ? !module.is_test_code : is_inside(program, id, focus);
+    if (!module.exists || !is_wanted) continue;
     const std::string file = analysis.record_path(id);
     const std::size_t first = hubs.symbols.size();
     std::size_t sum = 0;
     for (const Definition& definition : program.definitions_in(id)) {
+      if (!is_ranked(program, definition)) continue;
       const SymbolId symbol = definition.symbol;
-      const DefKind kind = definition.def->kind;
-      if (&*program.definitions(symbol) != &definition ||
-          (kind != DefKind::kFunction && kind != DefKind::kClass && kind != DefKind::kVariable)) {
-        continue;
-      }
       const std::size_t tests = tally.by_symbol[symbol];
       sum += tests;
       hubs.symbols.push_back({program.full_name(symbol), "symbol", file, definition.def->line,
@@ -89,8 +96,8 @@ Hubs rank_hubs(const Analysis& analysis, const std::vector<ModuleId>& focus) {
                             share_of(tally.by_module[id], hubs.known_tests),
                             share_of(sum, hubs.known_tests * (hubs.symbols.size() - first))});
   }
-  rank(hubs.modules);
-  rank(hubs.symbols);
+  rank(hubs.modules, top);
+  rank(hubs.symbols, top);
   return hubs;
 }
 

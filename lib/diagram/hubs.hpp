@@ -14,7 +14,7 @@ struct Hubs {
   std::vector<record::Hub> symbols;
 };
 
-// Those inside `focus`; with none, all but test code.
-Hubs rank_hubs(const Analysis& analysis, const std::vector<ModuleId>& focus);
+// Those inside `focus`; with none, all but test code. The first `top` of each; with 0, all.
+Hubs rank_hubs(const Analysis& analysis, const std::vector<ModuleId>& focus, std::size_t top);
 
 }  // namespace gk

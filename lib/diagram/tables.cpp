@@ -8,6 +8,7 @@ namespace gk {
 namespace {
 
 constexpr std::size_t kModulesNamed = 12;
+constexpr std::size_t kShareWidth = 8;
 
 std::string site(const std::string& file, std::uint32_t line, std::string_view kind) {
   const bool is_plain = kind == name_of(ImportKind::kTop);
@@ -18,7 +19,7 @@ std::string percent(double share) {
   const long tenths = std::lround(share * 1000);
   const std::string text =
       concat(std::to_string(tenths / 10), ".", std::to_string(tenths % 10), "%");
-  return std::string(8 - text.size(), ' ') + text;
+  return std::string(kShareWidth - text.size(), ' ') + text;
 }
 
 }  // namespace
