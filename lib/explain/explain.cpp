@@ -27,10 +27,10 @@ Fate reaching(std::string id, const Analysis& analysis, const Affected& affected
           chain_of(analysis, affected, route, test)};
 }
 
-Explanation explain_symbol(Workspace& workspace, const record::Change& change) {
+// `analysis` must be of the files as they are now, with nothing learned.
+Explanation explain_symbol(Analysis& analysis, const record::Change& change) {
   Stream bare;
   bare.add(change);
-  Analysis analysis(workspace, bare);
   const Affected affected(analysis, bare);
   const Suite& suite = analysis.suite;
   Explanation answer{.symbol = change.symbol, .known_tests = suite.tests.size()};
@@ -43,8 +43,8 @@ Explanation explain_symbol(Workspace& workspace, const record::Change& change) {
       }
     }
     if (affected.files[i] && answer.tests.size() == before) {
-      answer.files.push_back(reaching(workspace.to_record_path(suite.files[i].path), analysis,
-                                      affected, affected.files[i]));
+      std::string path = analysis.workspace.to_record_path(suite.files[i].path);
+      answer.files.push_back(reaching(std::move(path), analysis, affected, affected.files[i]));
     }
   }
   return answer;
@@ -144,9 +144,8 @@ class TestExplainer {
 
   [[nodiscard]] Fate why_unreached() const {
     const std::string& base = stream_.begin().base;
-    const std::string since = ledger_ != nullptr ? " since it passed"
-                              : base.empty()     ? ""
-                                                 : concat(" against ", base);
+    std::string since = base.empty() ? "" : concat(" against ", base);
+    if (ledger_ != nullptr) since = " since it passed";
     if (selection_.is_nothing() && stream_.has<record::File>()) {
       return {.reason = "inert", .detail = concat("no test can see what changed", since)};
     }
@@ -182,8 +181,11 @@ Explanation explain(Stream& stream, std::string_view word) {
   const Ledger* state = ledger ? &*ledger : nullptr;
   Analysis analysis(workspace, stream, state);
   const Subject subject = find_subject(analysis, word);
-  if (subject.symbol) return explain_symbol(workspace, *subject.symbol);
-  return TestExplainer(analysis, stream, state).explain(subject);
+  if (!subject.symbol) return TestExplainer(analysis, stream, state).explain(subject);
+  const bool is_of_present = state == nullptr && !stream.has<record::File>();
+  if (is_of_present) return explain_symbol(analysis, *subject.symbol);
+  Analysis present(workspace, Stream());
+  return explain_symbol(present, *subject.symbol);
 }
 
 }  // namespace gk

@@ -27,6 +27,9 @@ bool is_part_of(std::string_view part, std::string_view name, bool at_start) {
   return at_start ? at == 0 : at != std::string::npos;
 }
 
+// ".shop.cart.Cart" for "shop.cart:Cart". The first dot makes a tail match whole parts.
+std::string dotted(std::string_view name) { return concat(".", join(split(name, ':'), ".")); }
+
 class Finder {
  public:
   explicit Finder(const Analysis& analysis)
@@ -144,12 +147,11 @@ class Finder {
   [[nodiscard]] std::vector<SymbolId> symbols_meant(std::string_view word) const {
     std::vector<SymbolId> found = existing(symbols_called(analysis_, word, ""));
     if (!found.empty()) return found;
-    const std::string tail = concat(".", join(split(word, ':'), "."));
+    const std::string tail = dotted(word);
     const NameId name = program_.find_name(last_part(tail, '.'));
     for (SymbolId id = 0; id < program_.symbols().size(); ++id) {
       if (program_.symbol(id).name != name || !is_definition(id)) continue;
-      const std::string dotted = concat(".", join(split(program_.full_name(id), ':'), "."));
-      if (dotted.ends_with(tail)) found.push_back(id);
+      if (dotted(program_.full_name(id)).ends_with(tail)) found.push_back(id);
     }
     return found;
   }
@@ -169,7 +171,7 @@ class Finder {
   // Among the names that have the word's own form.
   [[nodiscard]] std::string suggestion(std::string_view word) const {
     std::vector<std::string> names;
-    const bool is_id = word.find("::") != std::string_view::npos;
+    const bool is_id = has_substring(word, "::");
     for (const TestCase& test : suite_.tests) {
       names.push_back(is_id ? analysis_.node_id(test) : std::string(last_part(test.name, ':')));
     }
