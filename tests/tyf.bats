@@ -62,6 +62,21 @@ add_ledger() {
   assert_equal "$(checked)" 'selected tests/test_ledger.py::test_finish'
 }
 
+@test "why shows the step that the type checker found, and a failure of tyf as the reason" {
+  add_ledger
+  why() { gerenuk why --base HEAD "$@" test_finish; }
+  assert_contains "$(why)" 'is skipped: it reaches nothing that changed'
+  run -0 why --references tyf
+  assert_contains "$output" 'runs: it reaches shop.ledger:Ledger.close_day'
+  assert_contains "$output" 'the type checker reports the reference, at shop/ledger.py:5'
+  assert_equal "$(why --references tyf --format json |
+    jq -r '[.tests[0].steps[1:][] | "\(.rule) \(.symbol)"] | join(", ")')" \
+    'type-checker shop.ledger:finish, type-checker shop.ledger:Ledger.close_day'
+  stub 'echo "ty crashed" >&2' 'exit 1'
+  assert_equal "$(why --references tyf --format json |
+    jq -r '"\(.tests[0].reason) \(.verdicts[0].reason)"')" 'run_all tyf_unavailable'
+}
+
 @test "an import that renames is followed, as a level of its own" {
   write shop/deep.py 'def base(): return 1'
   write shop/user.py 'from shop.deep import base as renamed' 'def user(): return renamed()'
