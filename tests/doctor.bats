@@ -87,6 +87,27 @@ setting() { printf '%s\n' '[tool.gerenuk]' "$@" >>pyproject.toml; }
   finds note plugin 'only whole files are left out'
 }
 
+@test "without the plugin, the suite is compared with what pytest lists" {
+  unset PYTHONDONTWRITEBYTECODE
+  echo 'addopts = "-vv --junitxml=out.xml"' >>pyproject.toml
+  setting 'pytest-command = ["env", "-u", "PYTHONPATH", "pytest"]' 'plugin = false'
+  write tests/test_more.py 'import pytest, warnings' 'warnings.warn("a::b")' \
+    '@pytest.mark.parametrize("x", ["a::b", "[c"])' 'def test_many(x): pass'
+  write tests/test_skipped.py 'import pytest' 'pytest.importorskip("absent")' 'def test_a(): pass'
+  commit
+  cd tests
+  for venv in pytest7 pytest8 main; do
+    PATH=$VENVS/$venv/bin:$PATH finds ok suite '6 of the 6' -- -q -k label
+    assert_equal "$(jq '[.checks[] | select(.name == "suite")] | length' <<<"$output")" 1
+  done
+  assert_equal "$(git status --porcelain --ignored)" ''
+  finds problem pytest 'unrecognized arguments: --nonsense' -- --nonsense
+  write test_broken.py 'import absent_module'
+  finds problem suite 'cannot collect test_broken.py'
+  rm test_*.py
+  finds problem suite 'collects no test'
+}
+
 @test "learning is reported as off, or as out of the interpreter's reach" {
   echo 'import sys; del sys.monitoring' >>tests/conftest.py
   finds note learning 'on Python 3.12 or later'

@@ -19,7 +19,7 @@ struct LoadedModule {
   }
 };
 
-// As witness.py reports it.
+// As witness.py reports it. pytest's own listing gives only `tests`, `errors` and `skipped`.
 struct Collection {
   std::string python;  // versions
   std::string pytest;
@@ -50,5 +50,9 @@ struct CollectionAttempt {
 // `launch` loads our plugin. Bytecode, pytest's cache and reports stay out of the work tree.
 CollectionAttempt collect_with_pytest(const Workspace& workspace, Launch launch,
                                       const std::vector<std::string>& arguments);
+
+// For a pytest that can load no plugin of ours: reads what it prints.
+CollectionAttempt list_with_pytest(const Workspace& workspace, Launch launch,
+                                   std::vector<std::string> arguments);
 
 }  // namespace gk

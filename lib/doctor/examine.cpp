@@ -18,8 +18,6 @@
 namespace gk {
 namespace {
 
-constexpr int kOldestPytest = 7;
-
 Check problem_from(const char* name, const Error& error) {
   return Check::problem(name, error.what(),
                         error.hint().empty() ? "correct it, and ask again" : error.hint());
@@ -104,14 +102,6 @@ Check check_sources(const Analysis& analysis) {
                      "add to ignore-paths any that is not meant to be Python");
 }
 
-Check check_pytest(const std::string& command, const Collection& collection) {
-  const std::string found =
-      concat("pytest ", collection.pytest, " on Python ", collection.python, ", as ", command);
-  if (parse_integer(cut(collection.pytest, '.').first).value_or(0) >= kOldestPytest)
-    return Check::ok("pytest", found);
-  return Check::problem("pytest", found, "upgrade to pytest 7 or later");
-}
-
 Check check_learning(const Workspace& workspace, const Collection& collection) {
   if (!workspace.settings().learn) return Check::note("learning", "the learn setting is off");
   if (collection.can_learn)
@@ -131,12 +121,9 @@ std::vector<Check> check_with_pytest(const Workspace& workspace, const Analysis*
                   .root = resolve_path(workspace.top(), workspace.root()),
                   .deselect = {"::"}};
   const Launch launch = prepare_launch(workspace, {}, pytest.argv, plan);
-  if (!launch.warnings.empty()) {
-    const auto make = workspace.settings().plugin ? Check::problem : Check::note;
-    return {Check::ok("pytest", command + " (not started)"),
-            make("plugin", launch.warnings[0], "see THE PLUGIN in gk-select(1)")};
-  }
-  const auto [collection, failure] = collect_with_pytest(workspace, launch, arguments);
+  const bool has_plugin = launch.warnings.empty();
+  const auto [collection, failure] = has_plugin ? collect_with_pytest(workspace, launch, arguments)
+                                                : list_with_pytest(workspace, launch, arguments);
   if (!collection && failure.find(kPluginModule) != std::string::npos) {
     return {
         Check::problem("plugin", concat(command, " cannot load it: ", failure),
@@ -147,8 +134,16 @@ std::vector<Check> check_with_pytest(const Workspace& workspace, const Analysis*
     return {Check::problem("pytest", concat(command, " fails: ", failure),
                            "make pytest --collect-only work, or name another in GERENUK_PYTEST")};
   }
-  std::vector<Check> checks{check_pytest(command, *collection), Check::ok("plugin", "it loads"),
-                            check_learning(workspace, *collection)};
+  std::vector<Check> checks;
+  if (has_plugin) {
+    checks = {Check::ok("pytest", concat("pytest ", collection->pytest, " on Python ",
+                                         collection->python, ", as ", command)),
+              Check::ok("plugin", "it loads"), check_learning(workspace, *collection)};
+  } else {
+    const auto make = workspace.settings().plugin ? Check::problem : Check::note;
+    checks = {Check::ok("pytest", command),
+              make("plugin", launch.warnings[0], "see THE PLUGIN in gk-select(1)")};
+  }
   if (analysis == nullptr) return checks;
   for (Check& check : compare_suite(*analysis, *collection)) checks.push_back(std::move(check));
   return checks;
