@@ -57,6 +57,14 @@ setting() { printf '%s\n' '[tool.gerenuk]' "$@" >>pyproject.toml; }
   finds problem git --changed
 }
 
+@test "a first commit with nothing edited is no problem" {
+  git update-ref -d HEAD
+  commit
+  finds note base 'until you edit a file'
+  break_discount
+  finds ok base '1 file changed'
+}
+
 @test "a cache that cannot be written is a problem" {
   touch ../file
   GERENUK_CACHE_DIR=../file/cache finds problem cache GERENUK_CACHE_DIR
@@ -76,6 +84,8 @@ setting() { printf '%s\n' '[tool.gerenuk]' "$@" >>pyproject.toml; }
 @test "a pytest that is missing or fails is a problem, with its own words" {
   GERENUK_PYTEST=/no/pytest finds problem pytest /no/pytest
   finds problem pytest 'unrecognized arguments: --nonsense' -- --nonsense
+  printf '%s\n' 'def pytest_configure(): raise UserWarning("the cause\nmore")' >>tests/conftest.py
+  finds problem pytest 'fails: UserWarning: the cause'
   echo 'import absent_module' >>tests/conftest.py
   finds problem pytest "No module named 'absent_module'"
 }

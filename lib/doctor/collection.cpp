@@ -31,6 +31,13 @@ std::string last_words(const Outcome& outcome) {
   if (outcome.timed_out) return "it did not finish in ten minutes";
   const auto lines =
       split(trim(trim(outcome.errors).empty() ? outcome.output : outcome.errors), '\n');
+  // pytest marks each line of its own traceback, where the cause may be a warning.
+  constexpr std::string_view kInternal = "INTERNALERROR> ";
+  for (std::string_view line : lines) {
+    if (!line.starts_with(kInternal)) continue;
+    line.remove_prefix(kInternal.size());
+    if (!line.starts_with(' ') && !line.starts_with("Traceback")) return std::string(line);
+  }
   const auto cause = std::find_if(lines.rbegin(), lines.rend(), [](std::string_view line) {
     return line.find("Error") != std::string_view::npos ||
            line.find("error:") != std::string_view::npos || line.starts_with("ERROR");

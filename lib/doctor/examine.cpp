@@ -44,8 +44,12 @@ Check check_base(Workspace& workspace, const std::optional<std::string>& ref) tr
   Stream stream;
   add_files_since_base(workspace, ref, stream);
   for (const record::Verdict& verdict : stream.all<record::Verdict>()) {
-    if (verdict.reason == "no_base")
-      return Check::problem("base", verdict.detail + ", so every test runs", verdict.hint);
+    if (verdict.reason != "no_base") continue;
+    const std::string detail = verdict.detail + ", so every test runs";
+    // The last commit is the base only for want of an edit.
+    if (!ref && stream.begin().base == "HEAD~1")
+      return Check::note("base", detail + " until you edit a file");
+    return Check::problem("base", detail, verdict.hint);
   }
   constexpr std::size_t kShortId = 10;
   return Check::ok("base",
