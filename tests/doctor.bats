@@ -97,6 +97,12 @@ setting() { printf '%s\n' '[tool.gerenuk]' "$@" >>pyproject.toml; }
   finds note plugin 'only whole files are left out'
 }
 
+@test "a pytest that is too old for the plugin is told to be so" {
+  write ../old.py 'import pytest' 'del pytest.StashKey  # new in pytest 7' 'pytest.main()'
+  setting 'pytest-command = ["python", "../old.py"]'
+  finds problem plugin 'it needs pytest 7 or later'
+}
+
 @test "without the plugin, the suite is compared with what pytest lists" {
   unset PYTHONDONTWRITEBYTECODE
   echo 'addopts = "-vv --junitxml=out.xml"' >>pyproject.toml

@@ -9,6 +9,7 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "git/git.hpp"
+#include "plan/plugin_files.hpp"
 #include "stream/json.hpp"
 
 namespace gk {
@@ -45,6 +46,15 @@ std::string last_words(const Outcome& outcome) {
   if (lines.empty()) return concat("it exited with status ", std::to_string(outcome.status));
   const std::string_view line = cause == lines.rend() ? lines.back() : *cause;
   return std::string(trim(line.starts_with("E  ") ? line.substr(1) : line));
+}
+
+// Python names a module that it cannot find, and shows the frame of one that fails to import.
+bool blames_plugin(const Outcome& outcome) {
+  const auto is_its_frame = [](std::string_view line) {
+    return line.find(kPluginModule) != std::string_view::npos && line.ends_with("in <module>");
+  };
+  return last_words(outcome).find(kPluginModule) != std::string::npos ||
+         std::ranges::any_of(split(outcome.errors, '\n'), is_its_frame);
 }
 
 std::string scratch_folder(const Workspace& workspace) {
@@ -116,7 +126,7 @@ CollectionAttempt collect_with_pytest(const Workspace& workspace, Launch launch,
   remove_folder(scratch);
   // pytest reports the end of a collection even after a usage error.
   if (!report || outcome.status == kInternalError || outcome.status == kUsageError)
-    return {.failure = last_words(outcome)};
+    return {.failure = last_words(outcome), .plugin_failed = blames_plugin(outcome)};
   Collection collection;
   read_json(Json::parse(*report), collection);
   return {std::move(collection)};

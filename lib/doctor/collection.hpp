@@ -44,7 +44,8 @@ struct Collection {
 
 struct CollectionAttempt {
   std::optional<Collection> collection;
-  std::string failure;  // if there is none: pytest's last words
+  std::string failure;         // if there is none: pytest's last words
+  bool plugin_failed = false;  // to be found, or to be imported
 };
 
 // `launch` loads our plugin. Bytecode, pytest's cache and reports stay out of the work tree.

@@ -11,7 +11,6 @@
 #include "base/process.hpp"
 #include "doctor/compare_suite.hpp"
 #include "git/git.hpp"
-#include "plan/plugin_files.hpp"
 #include "project/base_diff.hpp"
 #include "project/pytest_command.hpp"
 
@@ -126,9 +125,10 @@ std::vector<Check> check_with_pytest(const Workspace& workspace, const Analysis*
                   .deselect = {"::"}};
   const Launch launch = prepare_launch(workspace, {}, pytest.argv, plan);
   const bool has_plugin = launch.warnings.empty();
-  const auto [collection, failure] = has_plugin ? collect_with_pytest(workspace, launch, arguments)
-                                                : list_with_pytest(workspace, launch, arguments);
-  if (!collection && failure.find(kPluginModule) != std::string::npos) {
+  const auto [collection, failure, plugin_failed] =
+      has_plugin ? collect_with_pytest(workspace, launch, arguments)
+                 : list_with_pytest(workspace, launch, arguments);
+  if (plugin_failed) {
     return {
         Check::problem("plugin", concat(command, " cannot load it: ", failure),
                        "it needs pytest 7 or later, and PYTHONPATH passed on; where pytest runs "
