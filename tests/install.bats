@@ -90,6 +90,27 @@ wheel() {
   assert_contains "$output" 'missing, by their Debian names: libcxxopts-dev'
 }
 
+@test "with no way to become root, the missing packages are named" {
+  write ../fake/id '#!/bin/sh' 'echo 1000'
+  write ../fake/apt-get '#!/bin/sh' 'exit 1'
+  chmod +x ../fake/*
+  run -2 env PATH="$PWD/../fake" "$SOURCE/scripts/install-packages" build
+  assert_contains "$output" 'missing, by their Debian names: g++'
+}
+
+@test "the demo runs on the example, or on the project that is named" {
+  demo() { GERENUK_BUILD=$BUILD GERENUK_VENVS=$PWD/../venvs "$SOURCE/scripts/demo"; }
+  mkdir ../venvs
+  ln -s "$VENVS/main" ../venvs/demo
+  run -0 demo
+  assert_contains "$output" '2 passed, 3 deselected'
+  # shellcheck disable=SC2088 # as dash and zsh leave it
+  HOME=${PWD%/*} PROJECT="~/${PWD##*/}" run -1 demo
+  assert_contains "$output" '2 failed, 3 deselected'
+  PROJECT=nowhere run -2 demo
+  assert_contains "$output" "cannot enter 'nowhere'"
+}
+
 # Each prints what its shell offers for the last word of a line.
 complete_in_bash() {
   bash -c '. "$0"; read -ra COMP_WORDS <<<"$1"; [[ $1 != *" " ]] || COMP_WORDS+=("")
