@@ -1,6 +1,7 @@
 #include "impact/order.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <tuple>
 
@@ -34,6 +35,13 @@ struct Extent {
   std::uint32_t symbols = 0;
   ModuleId highest = kNone;
   std::uint32_t file = 0;
+
+  void add(const Extent& more) {
+    symbols += more.symbols;
+    if (std::tie(more.rank, more.highest) <= std::tie(rank, highest)) return;
+    rank = more.rank;
+    highest = more.highest;
+  }
 };
 
 }  // namespace
@@ -53,19 +61,18 @@ void place_files(const Analysis& analysis, const Flow& flow, const std::vector<b
   if (extents.size() < 2) return;
   const std::vector<std::uint64_t> ranks = module_ranks(analysis.wiring.imports);
   flow.spread_groups(roots, [&](const Block& block) {
+    // Most symbols are reached by just the same files, so they are counted in groups.
+    std::map<decltype(Bits::words), Extent> groups;
     for (std::size_t i = 0; i < block.nodes.size(); ++i) {
       const auto id = analysis.wiring.symbol_at(block.nodes[i]);
       if (!id || block.nodes[i] != Wiring::symbol(*id, Level::kUse)) continue;
       const ModuleId module = analysis.program.symbol(*id).module;
-      if (analysis.program.module(module).is_test_code) continue;
-      block.bits[i].for_each([&](std::size_t bit) {
-        Extent& extent = extents[block.first_root + bit];
-        ++extent.symbols;
-        if (std::tie(ranks[module], module) > std::tie(extent.rank, extent.highest)) {
-          extent.rank = ranks[module];
-          extent.highest = module;
-        }
-      });
+      if (!analysis.program.module(module).is_test_code)
+        groups[block.bits[i].words].add({ranks[module], 1, module});
+    }
+    for (const auto& group : groups) {
+      Bits{group.first}.for_each(
+          [&](std::size_t bit) { extents[block.first_root + bit].add(group.second); });
     }
   });
   std::ranges::sort(extents, {}, [](const Extent& extent) {

@@ -26,6 +26,11 @@ struct Graph {
   std::uint32_t nodes = 0;
   std::vector<Edge> edges;
 
+  void add_edge(NodeId from, NodeId also, NodeId to, std::uint32_t line, std::uint8_t label) {
+    constexpr std::uint32_t kMaxLine = (1U << 24U) - 1;
+    edges.push_back({from, also, to, line & kMaxLine, label});
+  }
+
   NodeId add_nodes(std::size_t count) {
     nodes += count;
     return nodes - count;

@@ -1,8 +1,4 @@
 // Which roots reach any of some targets, and by what path.
-//
-// The search starts backwards. A root with a path of plain edges is settled there, and one with no
-// path even if every gate were open is dropped. Only the rest need the fixpoint, and only on the
-// part of the graph that can lead to a target.
 #pragma once
 
 #include <functional>
@@ -22,7 +18,7 @@ class Search {
   // The graph may not change while the search lives.
   explicit Search(const Graph& graph);
 
-  // One for each root. No root may be a target itself.
+  // One for each root. No root may be a target itself. paths.cpp has the method.
   [[nodiscard]] std::vector<Path> paths(std::span<const NodeId> roots,
                                         std::span<const NodeId> targets) const;
 
@@ -34,17 +30,33 @@ class Search {
   [[nodiscard]] std::vector<bool> leading_to(NodeId target,
                                              const std::function<bool(const Edge&)>& follows) const;
 
+  [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] std::span<const EdgeId> edges_into(NodeId node) const { return (*into_)[node]; }
   [[nodiscard]] const Flow& flow() const { return *flow_; }
 
- private:
-  template <class Follow>
-  void walk_back(std::span<const NodeId> targets, std::vector<bool>& seen,
-                 const Follow& follow) const;
-  void sift(std::span<const NodeId> roots, std::span<const NodeId> targets,
-            std::vector<std::size_t>& indexes) const;
-  [[nodiscard]] std::optional<Flow> cut(std::size_t roots, std::span<const NodeId> targets) const;
+  // The part of the graph that can lead to a target, without the edges out of the `closed` nodes.
+  // Nothing if that is too much of the graph to be worth it.
+  [[nodiscard]] std::optional<Flow> cut(std::span<const NodeId> targets,
+                                        const std::vector<bool>& closed) const;
 
+  // Breadth first, over the nodes not yet `seen`. `follow(id, edge, visit)` calls `visit` on the
+  // inputs to go on from; that returns whether the node is new.
+  template <class Follow>
+  void walk_back(std::vector<NodeId> queue, std::vector<bool>& seen, const Follow& follow) const {
+    const auto visit = [&](NodeId node) {
+      if (seen[node]) return false;
+      seen[node] = true;
+      queue.push_back(node);
+      return true;
+    };
+    for (const NodeId start : queue) seen[start] = true;
+    // NOLINTNEXTLINE(modernize-loop-convert): the queue grows
+    for (std::size_t next = 0; next < queue.size(); ++next) {
+      for (const EdgeId id : edges_into(queue[next])) follow(id, graph_.edges[id], visit);
+    }
+  }
+
+ private:
   const Graph& graph_;
   std::optional<Grouped<EdgeId>> into_;
   std::optional<Flow> flow_;  // over the whole graph

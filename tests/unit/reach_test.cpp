@@ -146,6 +146,37 @@ TEST_CASE("a root gets a path if and only if it reaches a target, and the path c
   CHECK(unreached > kGraphs);
 }
 
+// Enough roots for the tests that rule them out in groups, and settle them through hubs.
+TEST_CASE("thousands of roots over one core get the paths that each would get alone") {
+  constexpr std::uint32_t kRoots = 1500;
+  std::size_t reaching = 0;
+  for (std::uint32_t seed = 0; seed < 30; ++seed) {
+    CAPTURE(seed);
+    Dice dice(seed);
+    Graph graph = random_graph(dice);
+    Nodes targets{graph.add_nodes(1)};
+    const std::uint32_t core = graph.nodes - 1;
+    for (int gate = 0; gate < 3; ++gate)
+      graph.edges.push_back({dice.below(core), dice.below(core), targets[0]});
+    const Graph inner = graph;
+    std::vector<Nodes> firsts(kRoots);
+    Nodes roots;
+    for (Nodes& nodes : firsts) {
+      roots.push_back(graph.add_nodes(1));
+      nodes = {dice.below(core), dice.below(core)};
+      for (const NodeId node : nodes) graph.edges.push_back({roots.back(), kNoNode, node});
+    }
+    const std::vector<Path> paths = Search(graph).paths(roots, targets);
+    for (std::size_t i = 0; i < kRoots; ++i) {
+      REQUIRE(paths[i].empty() == !naive(inner, firsts[i])[targets[0]]);
+      if (paths[i].empty()) continue;
+      ++reaching;
+      if (i % 50 == 0) REQUIRE(is_valid(graph, paths[i], roots[i], targets));
+    }
+  }
+  CHECK(reaching > kRoots);
+}
+
 TEST_CASE("the way back follows only the plain edges that are accepted") {
   for_random_graphs([](Dice& dice, const Graph& graph) {
     const auto accepts = [](const Edge& edge) { return (edge.from + edge.to) % 5 != 0; };
