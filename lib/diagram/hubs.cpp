@@ -7,6 +7,7 @@
 
 #include "diagram/import_map.hpp"
 #include "reach/flow.hpp"
+#include "stream/meter.hpp"
 
 namespace gk {
 namespace {
@@ -29,7 +30,9 @@ Tally count_tests(const Analysis& analysis) {
   std::vector<NodeId> roots;
   for (const TestCase& test : analysis.suite.tests) roots.push_back(test.root);
   std::mutex mutex;
+  Meter meter("following", roots.size(), "test");
   Flow(analysis.wiring.graph).spread(roots, [&](const Block& block) {
+    for (std::size_t root = 0; root < block.roots; ++root) meter.tick();
     std::vector<Bits> modules(program.modules().size());
     const std::lock_guard lock(mutex);
     for (std::size_t i = 0; i < block.nodes.size(); ++i) {

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "facts/extract.hpp"
 #include "facts/source.hpp"
+#include "stream/meter.hpp"
 
 namespace gk {
 namespace {
@@ -33,6 +34,7 @@ std::vector<Facts> load_facts(Workspace& workspace, std::span<const SnapshotFile
   }
   // Largest first, so that no core is left with a big file at the end.
   std::ranges::stable_sort(missing, std::greater(), [&](std::size_t i) { return files[i]->size; });
+  Meter meter("parsing", missing.size(), "file");
   parallel_for(missing.size(), 1, [&](std::size_t at) {
     const SnapshotFile& file = *files[missing[at]];
     const bool python = is_python(file.path);
@@ -42,6 +44,7 @@ std::vector<Facts> load_facts(Workspace& workspace, std::span<const SnapshotFile
     const Digest key = key_of(is_huge ? file.content : digest(bytes), python);
     facts[missing[at]] =
         Facts(store.add(key, python ? extract_python_facts(bytes) : extract_text_facts(bytes)));
+    meter.tick();
   });
   return facts;
 }
@@ -62,7 +65,9 @@ std::vector<std::optional<Facts>> load_old_facts(Workspace& workspace,
   }
   if (missing.empty()) return facts;
   const auto contents = workspace.read_old(wanted);
+  Meter meter("parsing", missing.size(), "earlier file");
   parallel_for(missing.size(), 1, [&](std::size_t at) {
+    meter.tick();
     if (!contents[at]) return;
     // After a branch switch, this content was the work tree's a moment ago.
     const auto known = store.find(key_of(digest(*contents[at]), /*python=*/true));
