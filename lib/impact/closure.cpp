@@ -35,9 +35,9 @@ class Reporter {
   }
 
  private:
-  const std::string& name(NodeId node) {
+  const TextList& name(NodeId node) {
     const auto [found, is_new] = names_.try_emplace(node);
-    if (is_new) found->second = name_of(analysis_, node);
+    if (is_new) found->second.push_back(name_of(analysis_, node));
     return found->second;
   }
 
@@ -47,8 +47,9 @@ class Reporter {
     std::erase_if(hops, [&](const Hop& hop) {
       return hop.node == kNoNode || analysis_.wiring.symbol_at(hop.node) == own;
     });
-    for (const Hop& hop : hops) impact.via.push_back(name(hop.node));
-    if (!impact.via.empty() && impact.via.back() == impact.origin) impact.via.pop_back();
+    if (!hops.empty() && name(hops.back().node).json() == TextList{impact.origin}.json())
+      hops.pop_back();
+    for (const Hop& hop : hops) impact.via.append(name(hop.node));
   }
 
   // A fixture or hook that reaches the change by itself, with no gate, affects all of its users.
@@ -129,7 +130,7 @@ class Reporter {
   std::vector<bool> is_covered_;  // by test: a reported fixture or hook stands for it
   IdMap reported_;
   std::vector<CatalogSupport> supports_;
-  std::unordered_map<NodeId, std::string> names_;
+  std::unordered_map<NodeId, TextList> names_;  // of one name each
 };
 
 }  // namespace

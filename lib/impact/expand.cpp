@@ -51,8 +51,9 @@ class Expander {
   }
 
   void expand_support(const record::Impact& impact) {
-    std::vector<std::string> via = impact.via;
-    if (impact.symbol != impact.origin) via.insert(via.begin(), impact.symbol);
+    TextList via;
+    if (impact.symbol != impact.origin) via.push_back(impact.symbol);
+    via.append(impact.via);
     const auto add_users = [&](const CatalogSupport& support) {
       for (const std::uint32_t user : support.users)
         add({catalog().node_id(catalog().tests[user]), impact.origin, via});

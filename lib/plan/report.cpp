@@ -8,8 +8,6 @@
 namespace gk {
 namespace {
 
-constexpr std::size_t kUntestedNamed = 3;
-
 struct Report {
   const Stream& stream;
   const Selection& selection;
@@ -67,17 +65,13 @@ std::string cause_of(const record::Verdict& verdict) {
 
 std::string untested_symbols(const std::vector<record::Untested>& untested) {
   std::vector<std::string> names;
-  for (std::size_t i = 0; i < std::min(untested.size(), kUntestedNamed); ++i) {
-    names.push_back(untested[i].symbol);
-  }
-  const std::size_t more = untested.size() - names.size();
-  return concat("untested: ", join(names, ", "),
-                more == 0 ? "" : concat(" and ", std::to_string(more), " more"));
+  for (const record::Untested& change : untested) names.push_back(change.symbol);
+  return "untested: " + first_few(names);
 }
 
 std::string chain(const record::Test& test) {
   std::string text;
-  for (const std::string& step : test.via) text += concat(" -> ", step);
+  for (const std::string& step : test.via.items()) text += concat(" -> ", step);
   return concat(text, " -> ", test.origin);
 }
 

@@ -19,7 +19,8 @@ Colour status_colour(std::string_view status) {
   return status == "deleted" ? Colour::kRed : Colour::kYellow;
 }
 
-std::string chain(std::vector<std::string> via, const std::string& origin) {
+std::string chain(const TextList& steps, const std::string& origin) {
+  std::vector<std::string> via = steps.items();
   via.push_back(origin);
   return concat("-> ", join(via, " -> "));
 }

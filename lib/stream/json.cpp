@@ -153,6 +153,28 @@ void append_json_string(std::string& out, std::string_view text) {
   out += '"';
 }
 
+TextList TextList::from_json(std::string_view items) {
+  TextList list;
+  list.json_ = items;
+  return list;
+}
+
+void TextList::push_back(std::string_view item) {
+  if (!json_.empty()) json_ += ',';
+  append_json_string(json_, item);
+}
+
+void TextList::append(const TextList& more) {
+  if (!json_.empty() && !more.json_.empty()) json_ += ',';
+  json_ += more.json_;
+}
+
+std::vector<std::string> TextList::items() const {
+  std::vector<std::string> found;
+  read_json(Json::parse(concat("[", json_, "]")), found, "via");
+  return found;
+}
+
 void append_json_number(std::string& out, double number) { out += nlohmann::json(number).dump(); }
 
 }  // namespace gk

@@ -37,6 +37,27 @@ struct Json {
 void append_json_string(std::string& out, std::string_view text);
 void append_json_number(std::string& out, double number);
 
+// A list of strings that is kept as its JSON. A wide selection has megabytes of them, which most
+// stages only pass on.
+class TextList {
+ public:
+  TextList() = default;
+  TextList(std::initializer_list<std::string_view> items) {
+    for (const std::string_view item : items) push_back(item);
+  }
+  // From what stands between the brackets.
+  static TextList from_json(std::string_view items);
+
+  void push_back(std::string_view item);
+  void append(const TextList& more);
+  // Throws on malformed text.
+  [[nodiscard]] std::vector<std::string> items() const;
+  [[nodiscard]] const std::string& json() const { return json_; }
+
+ private:
+  std::string json_;
+};
+
 template <class T>
 concept Listed = requires(T list) {
   list.emplace_back();
@@ -66,6 +87,8 @@ template <class T>
 void append_json(std::string& out, const T& value) {
   if constexpr (std::is_convertible_v<T, std::string_view>) {
     append_json_string(out, value);
+  } else if constexpr (std::is_same_v<T, TextList>) {
+    out.append("[").append(value.json()).append("]");
   } else if constexpr (std::is_same_v<T, bool>) {
     out += value ? "true" : "false";
   } else if constexpr (std::is_integral_v<T>) {
@@ -105,6 +128,10 @@ void read_json(const Json& json, T& value, std::string_view name = "") {
   if constexpr (std::is_same_v<T, std::string>) {
     expect(json.kind == Json::Kind::kString, "a string");
     value = json.text;
+  } else if constexpr (std::is_same_v<T, TextList>) {
+    std::vector<std::string> items;
+    read_json(json, items, name);
+    for (const std::string& item : items) value.push_back(item);
   } else if constexpr (std::is_same_v<T, bool>) {
     expect(json.kind == Json::Kind::kBool, "true or false");
     value = json.number != 0;

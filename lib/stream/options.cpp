@@ -13,6 +13,8 @@
 namespace gk {
 namespace {
 
+constexpr const char* kAfterDashes = "arguments for pytest go after '--'";
+
 std::string_view long_name(const Flag& flag) { return last_part(flag.name, ','); }
 
 std::string help_text(const Usage& usage, const std::vector<Flag>& flags) {
@@ -79,9 +81,11 @@ Options Options::parse(int argc, char** argv, const Usage& usage) {
     throw Error(error.what(), help);
   }
 
+  const bool takes_pytest_arguments = usage.operands.starts_with("[-- ");
   Options options;
   for (const std::string& word : result.unmatched()) {
-    if (word.starts_with('-')) throw unknown_flag(word, flags, help);
+    if (word.starts_with('-'))
+      throw unknown_flag(word, flags, takes_pytest_arguments ? kAfterDashes : help);
     options.operands_.push_back(word);
   }
   if (dashes != end) options.operands_.insert(options.operands_.end(), dashes + 1, end);
@@ -99,9 +103,8 @@ Options Options::parse(int argc, char** argv, const Usage& usage) {
   if (usage.operands.empty() && !options.operands_.empty()) {
     throw Error(concat("unexpected argument '", options.operands_[0], "'"), help);
   }
-  if (usage.operands.starts_with("[-- ") && !result.unmatched().empty()) {
-    throw Error(concat("unexpected argument '", result.unmatched()[0], "'"),
-                "arguments for pytest go after '--'");
+  if (takes_pytest_arguments && !result.unmatched().empty()) {
+    throw Error(concat("unexpected argument '", result.unmatched()[0], "'"), kAfterDashes);
   }
   return options;
 }

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "stream/json.hpp"
+
 namespace gk::record {
 
 struct Begin {
@@ -110,7 +112,7 @@ struct Impact {
   std::string file;
   std::uint32_t line = 0;
   std::string origin;  // the changed symbol; in --changed also "<not yet passed>" or "<failed>"
-  std::vector<std::string> via;
+  TextList via;
 
   static constexpr std::string_view kType = "impact";
   static void fields(auto& self, auto&& field) {
@@ -140,7 +142,7 @@ struct Untested {
 struct Test {
   std::string node_id;
   std::string origin;
-  std::vector<std::string> via;
+  TextList via;
 
   static constexpr std::string_view kType = "test";
   static void fields(auto& self, auto&& field) {
@@ -155,7 +157,7 @@ struct Test {
 struct Collect {
   std::string file;
   std::string origin;
-  std::vector<std::string> via;
+  TextList via;
 
   static constexpr std::string_view kType = "collect";
   static void fields(auto& self, auto&& field) {

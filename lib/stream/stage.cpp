@@ -57,7 +57,11 @@ int run_main(int argc, char** argv, const Usage& usage,
   // Both are met where they arise: a closed pipe ends quietly, and a full cache is left unwritten.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  bool pipes_records = pipes_records_by_default(usage);
+  // A format that we do not know is no pipe of records either.
+  bool pipes_records =
+      pipes_records_by_default(usage) && std::none_of(argv, argv + argc, [](std::string_view word) {
+        return word.starts_with("--format") && word != "--format" && word != "--format=ndjson";
+      });
   try {
     const Options options = Options::parse(argc, argv, usage);
     if (const auto format = options.value(kFormatFlag.name)) pipes_records = *format == "ndjson";
@@ -80,6 +84,7 @@ int run_filter(int argc, char** argv, const char* name, const char* summary,
     Stream stream = Stream::read(STDIN_FILENO);
     work(stream);
     write_stream(stream, options);
+    close(STDOUT_FILENO);  // the next stage need not wait until our memory is handed back
     return 0;
   });
 }

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <cstring>
+
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 
@@ -82,7 +84,8 @@ void Stream::check_frame() {
   if (lines_.empty()) throw Error("the input is empty", kCutHint);
   if (view(lines_.front().type) == record::Begin::kType) {
     if (view(lines_.back().type) != "end") throw Error("the input stops before its end", kCutHint);
-    parse_each({&lines_.front()}, [&](std::size_t, const Json& json) { read_json(json, begin_); });
+    parse_each({&lines_.front()},
+               [&](std::size_t, std::string_view json) { read_json(Json::parse(json), begin_); });
     begin_json_ = view(lines_.front().json);
     lines_.erase(lines_.begin());
   }
@@ -110,15 +113,27 @@ std::vector<const Stream::Line*> Stream::lines_of(std::string_view type) const {
 }
 
 void Stream::parse_each(const std::vector<const Line*>& lines,
-                        const std::function<void(std::size_t, const Json&)>& take) const {
+                        const std::function<void(std::size_t, std::string_view)>& take) const {
   constexpr std::size_t kGrain = 512;
   parallel_for(lines.size(), kGrain, [&](std::size_t i) {
     try {
-      take(i, Json::parse(view(lines[i]->json)));
+      take(i, view(lines[i]->json));
     } catch (const Error& error) {
       throw at_line(lines[i]->number, concat(view(lines[i]->type), " record: ", error.what()));
     }
   });
+}
+
+// Our own stages write `via` last. A list of strings that ends the record has no colon after a
+// quote.
+Json Stream::parse_but_via(std::string_view json, TextList& via) {
+  constexpr std::string_view kField = R"(,"via":[)";
+  const std::size_t start = json.find(kField);
+  if (start == std::string_view::npos || !json.ends_with("\"]}")) return Json::parse(json);
+  const std::string_view items = json.substr(0, json.size() - 2).substr(start + kField.size());
+  if (memmem(items.data(), items.size(), "\":", 2) != nullptr) return Json::parse(json);
+  via = TextList::from_json(items);
+  return Json::parse(concat(json.substr(0, start), "}"));
 }
 
 void Stream::set_begin(record::Begin begin) {

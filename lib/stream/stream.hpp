@@ -30,8 +30,12 @@ class Stream {
   [[nodiscard]] std::vector<Record> all() const {
     const auto found = lines_of(Record::kType);
     std::vector<Record> records(found.size());
-    parse_each(found, [&](std::size_t i, const Json& json) {
-      read_json(json, records[i]);
+    parse_each(found, [&](std::size_t i, std::string_view json) {
+      if constexpr (requires { records[i].via; }) {
+        read_json(parse_but_via(json, records[i].via), records[i]);
+      } else {
+        read_json(Json::parse(json), records[i]);
+      }
       require_subject(records[i]);
     });
     return records;
@@ -106,7 +110,8 @@ class Stream {
   }
   [[nodiscard]] std::vector<const Line*> lines_of(std::string_view type) const;
   void parse_each(const std::vector<const Line*>& lines,
-                  const std::function<void(std::size_t, const Json&)>& take) const;
+                  const std::function<void(std::size_t, std::string_view)>& take) const;
+  static Json parse_but_via(std::string_view json, TextList& via);
   void index_added(std::size_t start, std::size_t type_size);
   Line index_input(Span json, std::size_t number);
   void check_frame();

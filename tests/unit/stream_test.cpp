@@ -44,8 +44,19 @@ TEST_CASE("any bytes survive a stream") {
   REQUIRE(read.size() == texts.size());
   for (std::size_t i = 0; i < texts.size(); ++i) {
     REQUIRE(read[i].node_id == texts[i]);
-    REQUIRE(read[i].via == std::vector{texts[i], texts[i]});
+    REQUIRE(read[i].via.items() == std::vector{texts[i], texts[i]});
   }
+}
+
+TEST_CASE("via is read wherever a writer puts it") {
+  const auto read = Stream::parse(R"({"node_id":"a","via":["x","y\":"],"type":"test"}
+{"type":"test","node_id":"b","via":["x"],"origin":"o","more":["z"]}
+{"type":"test","node_id":"c","more":{"a":1,"via":["x"]},"via":["y"]})")
+                        .all<record::Test>();
+  CHECK(read.at(0).via.items() == std::vector<std::string>{"x", "y\":"});
+  CHECK(read.at(1).via.items() == std::vector<std::string>{"x"});
+  CHECK(read.at(1).origin == "o");
+  CHECK(read.at(2).via.items() == std::vector<std::string>{"y"});
 }
 
 TEST_CASE("stray bytes are written as Python shows them, and surrogate pairs are still pairs") {
