@@ -107,10 +107,13 @@ class Collector {
     return !calls_pytest;
   }
 
+  // A name may be bound to several classes, and their tests of one name share an id.
   NodeId add_test(std::string name, SymbolId symbol, ScopeId scope) {
-    const NodeId root = wiring_.graph.add_nodes(1);
-    suite_.tests.push_back(
-        {static_cast<std::uint32_t>(suite_.files.size() - 1), std::move(name), symbol, root});
+    const auto file = static_cast<std::uint32_t>(suite_.files.size() - 1);
+    const NodeId root = roots_.find_or(hash64(name, file), [&] {
+      suite_.tests.push_back({file, std::move(name), symbol, wiring_.graph.add_nodes(1)});
+      return suite_.tests.back().root;
+    });
     wiring_.edge({root}, fixtures_.set_up(scope), Rule::kPart);
     return root;
   }
@@ -264,6 +267,7 @@ class Collector {
   Suite suite_;
   Fixtures fixtures_;
   Plugins plugins_;
+  IdMap roots_;                // by file and name
   bool has_unlisted_ = false;  // in the file being collected
 };
 
