@@ -121,10 +121,8 @@ NodeId Liveness::add_file(std::string_view path) {
 }
 
 void Liveness::gate(Site from, NodeId also, NodeId to, Rule rule) {
-  constexpr std::uint32_t kMaxLine = (1U << 24U) - 1;
-  if (to == kNoNode) return;
-  graph_.edges.push_back(
-      {from.node, also, to, from.line & kMaxLine, static_cast<std::uint8_t>(rule)});
+  if (to != kNoNode)
+    graph_.add_edge(from.node, also, to, from.line, static_cast<std::uint8_t>(rule));
 }
 
 void Liveness::to_attributes(Site from, std::string_view dotted, Rule rule) {

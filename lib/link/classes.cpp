@@ -120,18 +120,23 @@ void Hierarchy::join(SymbolId first, SymbolId second) {
 }
 
 std::vector<SymbolId> Hierarchy::ancestry(SymbolId id) const {
-  if (info(id).bases.empty()) return {id};
+  std::vector<SymbolId> order{id};
+  while (info(order.back()).bases.size() == 1 && order.size() <= classes_.size())
+    order.push_back(info(order.back()).bases[0]);
+  if (info(order.back()).bases.empty()) return order;
+
   // Reverse postorder, visiting the last base first, is Python's order for all but odd diamonds.
-  std::vector<SymbolId> seen{id};
-  std::vector<SymbolId> order;
+  order.clear();
+  IdMap seen;
+  seen.insert(mix(0, id), 0);
   std::vector<std::pair<SymbolId, std::size_t>> stack{{id, info(id).bases.size()}};
   while (!stack.empty()) {
     auto& [current, left] = stack.back();
     if (left == 0) {
       order.push_back(current);
       stack.pop_back();
-    } else if (const SymbolId base = info(current).bases[--left]; !contains(seen, base)) {
-      seen.push_back(base);
+    } else if (const SymbolId base = info(current).bases[--left];
+               seen.insert(mix(0, base), 0).second) {
       stack.emplace_back(base, info(base).bases.size());
     }
   }

@@ -84,7 +84,7 @@ void Program::add_files(Workspace& workspace) {
   // Tests are analysed wherever they are: source-dirs names the code under test.
   const auto is_analysed = [&](std::string_view path) {
     return is_python(path) && (workspace.settings().analyses(path) || is_test_file(path) ||
-                               base_name(path) == "conftest.py" || !test_folder_of(path).empty());
+                               is_conftest(path) || !test_folder_of(path).empty());
   };
   std::vector<const SnapshotFile*> files;
   std::vector<const SnapshotFile*> outside;
@@ -123,8 +123,7 @@ void Program::add_files(Workspace& workspace) {
     module.end_unit = i + 1;
     module.is_opaque |= units_[i].facts.is_opaque();
     module.is_test_file = module.exists && is_test_file(module.path);
-    module.is_test_code = pytest.is_test_file_name(module.path) ||
-                          base_name(module.path) == "conftest.py" ||
+    module.is_test_code = pytest.is_test_file_name(module.path) || is_conftest(module.path) ||
                           !test_folder_of(module.path).empty();
   }
 }
@@ -150,6 +149,8 @@ NameId Program::add_name(std::string_view name) {
   const auto [id, is_new] = name_ids_.insert(hash64(name), names_.size());
   if (is_new) {
     names_.push_back(name);
+    name_ends_.push_back(name.empty() ? std::pair('\0', '\0')
+                                      : std::pair(name.front(), name.back()));
     first_named_.push_back(kNone);
   }
   return id;

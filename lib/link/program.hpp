@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/id_map.hpp"
@@ -126,6 +127,9 @@ class Program {
   [[nodiscard]] const std::vector<Symbol>& symbols() const { return symbols_; }
   [[nodiscard]] const std::vector<Definition>& definitions() const { return definitions_; }
   [[nodiscard]] const std::vector<std::string_view>& names() const { return names_; }
+  // The first and last letter of each name, for a search by affix to scan without leaving the
+  // cache.
+  [[nodiscard]] const std::vector<std::pair<char, char>>& name_ends() const { return name_ends_; }
   [[nodiscard]] const Module& module(ModuleId id) const { return modules_[id]; }
   [[nodiscard]] const Symbol& symbol(SymbolId id) const { return symbols_[id]; }
   [[nodiscard]] std::string_view name(SymbolId id) const { return names_[symbols_[id].name]; }
@@ -186,6 +190,7 @@ class Program {
   std::vector<Symbol> symbols_;
   std::vector<Definition> definitions_;
   std::vector<std::string_view> names_;
+  std::vector<std::pair<char, char>> name_ends_;
   std::vector<SymbolId> first_named_;
   IdMap paths_;  // files and folders
   IdMap module_names_;

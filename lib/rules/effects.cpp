@@ -248,14 +248,31 @@ void Effects::add_own_attribute(const Definition& definition, const Use& use, Mo
   }
   if (!use.has(Use::kMutated) || use.has(Use::kAssigned)) return;
   for (const SymbolId member : members) {
-    if (program_.symbol(member).is(DefKind::kVariable) && !program_.has(member, Def::kNoValue)) {
-      add_anchor(out, Wiring::symbol(member, Level::kFull));
-    }
+    if (!program_.symbol(member).is(DefKind::kVariable) || program_.has(member, Def::kNoValue))
+      continue;
+    const bool is_shadowed = !use.has(Use::kOnClass) && !program_.has(member, Def::kContainer) &&
+                             is_made_anew(owner, name);
+    if (!is_shadowed) add_anchor(out, Wiring::symbol(member, Level::kFull));
   }
   if (members.empty() && use.has(Use::kOnClass)) {
     const NodeId spelled = member_name(wiring_, owner, name);
     add_anchor(out, spelled != kNoNode ? spelled : Wiring::symbol(owner, Level::kUse));
   }
+}
+
+// Whether the constructor gives each object a value of its own for the attribute.
+bool Effects::is_made_anew(SymbolId owner, std::string_view attribute) const {
+  bool is_assigned = false;
+  for (const SymbolId constructor : wiring_.hierarchy.inherited(owner, "__init__")) {
+    for (const Definition& definition : program_.definitions(constructor)) {
+      for (const Use& use : definition.uses()) {
+        if (use.kind == UseKind::kGiven && definition.text(use) == attribute) return false;
+        is_assigned |= use.kind == UseKind::kSelf && use.has(Use::kAssigned) &&
+                       !use.has(Use::kOnClass) && definition.text(use) == attribute;
+      }
+    }
+  }
+  return is_assigned;
 }
 
 void Effects::add_call(const Target& target, const Use& use, Mode mode, Footprint& out) {

@@ -58,6 +58,7 @@ class Effects {
   void add_own_attribute(const Definition& definition, const Use& use, Mode mode, Footprint& out);
   void add_call(const Target& target, const Use& use, Mode mode, Footprint& out);
   void add_call_of_value(SymbolId variable, std::string_view method, Mode mode, Footprint& out);
+  [[nodiscard]] bool is_made_anew(SymbolId owner, std::string_view attribute) const;
   [[nodiscard]] bool may_return_shared(const Target& target) const;
   void add_write(const Target& target, bool replaces, int aliases, Footprint& out);
   void add_aliased_writes(const Target& target, int aliases, Footprint& out);

@@ -107,7 +107,7 @@ class Modules {
       for (ModuleId below = program_.symbol(global).submodule; below != kNone;
            below = program_.module(below).twin) {
         const Module& module = program_.module(below);
-        const bool is_suite = module.is_test_file || base_name(module.path) == "conftest.py" ||
+        const bool is_suite = module.is_test_file || is_conftest(module.path) ||
                               (module.is_test_code && !program_.module(id).is_test_code);
         if (!is_suite) wiring_.edge(tree, at(below, Aspect::kTree), Rule::kWholeModule);
       }

@@ -1,7 +1,6 @@
 // From strings to files. We do not know where a path starts from, so it matches by suffix.
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "base/text.hpp"
 #include "change/file_kinds.hpp"
 #include "facts/names.hpp"
@@ -104,35 +103,8 @@ std::string_view neighbourhood(const Wiring& wiring, ModuleId id) {
   return module.folder.substr(0, module.folder.find('/', base.size() + 1));
 }
 
-// The symbols that a reader in [tool.gerenuk.links] stands for.
-std::vector<SymbolId> symbols_of_reader(const Wiring& wiring, std::string_view reader) {
-  const Program& program = wiring.program;
-  const auto [where, qualified] = cut(reader, ':');
-  const bool is_node_id = has_substring(reader, "::");
-  const std::string qualname = join(split(qualified, is_node_id ? ':' : '.'), ".");
-  std::vector<SymbolId> found;
-  for (const ModuleId module : modules_called(wiring, where)) {
-    if (!qualname.empty()) {
-      const SymbolId id = program.find_qualified(module, qualname);
-      if (id != kNone) found.push_back(id);
-      continue;
-    }
-    const Module& named = program.module(module);
-    for (SymbolId id = 0; id < program.symbols().size(); ++id) {
-      const ModuleId home = program.symbol(id).module;
-      if (home == module ||
-          (named.is_package && is_within(program.module(home).path, named.folder))) {
-        found.push_back(id);
-      }
-    }
-  }
-  return found;
-}
-
-}  // namespace
-
-void wire_path(Wiring& wiring, FileNodes& files, const Mention& mention) {
-  const std::string_view path = plain_path(mention.text);
+void wire_namesakes(Wiring& wiring, FileNodes& files, const Mention& mention,
+                    std::string_view path) {
   const bool has_folder = contains(path, '/');
   const bool is_path = (mention.flags & Use::kPath) != 0 ||
                        (contains(mention.text, '/') && !mention.text.starts_with('/'));
@@ -149,6 +121,43 @@ void wire_path(Wiring& wiring, FileNodes& files, const Mention& mention) {
       const Access access = is_sure ? Access::kNamed : Access::kMaybe;
       wiring.edge(mention.site, files.use(id, access), Rule::kFile);
     }
+  }
+}
+
+// Such as "en" or "templates", in a project of many apps: all their mentions share one node.
+bool has_many_namesakes(const FileNodes& files, std::string_view path) {
+  constexpr int kMany = 4;
+  int count = 0;
+  for ([[maybe_unused]] const FileNodes::Id id : files.named(base_name(path))) {
+    if (++count == kMany) return true;
+  }
+  return false;
+}
+
+// All of a mention, but its text, that decides which files it names.
+std::uint64_t setting_of(const Wiring& wiring, const Mention& mention) {
+  const bool is_path = (mention.flags & Use::kPath) != 0;
+  std::uint64_t setting = is_path && is_python(plain_path(mention.text)) ? mention.module : 0;
+  for (const bool trait : {is_path, mention.definition == nullptr, in_test_code(wiring, mention),
+                           is_loose_script(wiring, mention.module)})
+    setting = setting * 2 + (trait ? 1 : 0);
+  return setting;
+}
+
+}  // namespace
+
+void wire_path(Wiring& wiring, FileNodes& files, const Mention& mention) {
+  const std::string_view path = plain_path(mention.text);
+  if (!has_many_namesakes(files, path)) {
+    wire_namesakes(wiring, files, mention, path);
+  } else {
+    const std::uint64_t key =
+        key_of(Extra::kPath, hash64(mention.text), setting_of(wiring, mention));
+    const bool is_new = wiring.find_extra(key) == kNoNode;
+    Mention shared = mention;
+    shared.site = {wiring.extra(key)};
+    wiring.edge(mention.site, shared.site.node, Rule::kPart);
+    if (is_new) wire_namesakes(wiring, files, shared, path);
   }
   // with_suffix(".golden"), name.endswith(".sql")
   if (mention.definition != nullptr && path.starts_with('.') && is_identifier(path.substr(1))) {
@@ -207,32 +216,6 @@ void wire_own_folder(Wiring& wiring, FileNodes& files, Site from, ModuleId modul
     const FileNodes::Entry& entry = files.entries()[id];
     if (!is_python(entry.path) && cut(base_name(entry.path), '.').first == stem) {
       wiring.edge(from, files.use(id, Access::kRead), Rule::kFile);
-    }
-  }
-}
-
-void wire_links(Wiring& wiring, FileNodes& files) {
-  const Program& program = wiring.program;
-  for (const FileLink& link : wiring.workspace.settings().links) {
-    const NodeId linked = wiring.graph.add_nodes(1);
-    for (FileNodes::Id id = 0; id < files.entries().size(); ++id) {
-      const FileNodes::Entry& entry = files.entries()[id];
-      if (entry.is_folder || !link.covers(entry.path)) continue;
-      wiring.edge({linked}, files.use(id, Access::kNamed), Rule::kLink);
-      const ModuleId module = program.find_module(entry.path);
-      if (module != kNone)
-        wiring.edge({linked}, wiring.module(module, Aspect::kWhole), Rule::kLink);
-    }
-    for (const std::string& reader : link.readers) {
-      const std::vector<SymbolId> symbols = symbols_of_reader(wiring, reader);
-      for (const SymbolId id : symbols) {
-        wiring.edge({Wiring::symbol(id, Level::kShape)}, linked, Rule::kLink);
-      }
-      if (symbols.empty()) {
-        throw Error(
-            concat("[tool.gerenuk.links] names '", reader, "', which is not in the project"),
-            "write a module, a module:symbol, a test id or the path of a Python file or folder");
-      }
     }
   }
 }

@@ -158,6 +158,9 @@ class References {
         }
         return wire_use(definition, use, node(id, Level::kShape));
       case DefKind::kVariable:
+        // A star depends on the list, but uses none of the names in it.
+        if (use.kind == UseKind::kString && program_.name(id) == "__all__")
+          return wire_use(definition, use, node(id, Level::kFull));
         wire_use(definition, use, node(id, Level::kUse));
         if (!calls && use.is_reference())
           wire_use(definition, use, node(id, Level::kShape), Use::kWeak);

@@ -49,7 +49,8 @@ void wire_passed(Wiring& wiring, Site from, ModuleId module, std::string_view te
 // strings.cpp: the names, modules, commands and files that strings spell.
 void wire_string(Wiring& wiring, FileNodes& files, const Mention& mention);
 void wire_pattern(Wiring& wiring, FileNodes& files, const Mention& mention);
-// Before those two: gives a meaning to the names of commands and plugins.
+
+// entry_points.cpp: gives a meaning to the names of commands and plugins. Before any string.
 std::vector<EntryPoint> wire_entry_points(Wiring& wiring);
 
 // paths.cpp: the files that a string or a glob names.
@@ -57,6 +58,8 @@ void wire_path(Wiring& wiring, FileNodes& files, const Mention& mention);
 void wire_glob(Wiring& wiring, FileNodes& files, const Mention& mention);
 // Code that uses __file__ may read what lies beside it.
 void wire_own_folder(Wiring& wiring, FileNodes& files, Site from, ModuleId module);
+
+// links.cpp: what the setting [tool.gerenuk.links] declares.
 void wire_links(Wiring& wiring, FileNodes& files);
 
 // data.cpp: what the data files that are read name in turn.

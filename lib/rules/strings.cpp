@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "config/packaging.hpp"
 #include "facts/names.hpp"
 #include "rules/name_pattern.hpp"
 #include "rules/rules.hpp"
@@ -173,8 +172,13 @@ void wire_module_tail(Wiring& wiring, const Mention& mention) {
   if (!has(mention, Use::kModuleName) || std::ranges::none_of(mention.text, is_name_part)) return;
   const Program& program = wiring.program;
   const std::string glob = concat("*", mention.text);
+  // Naming a module is slow, and its path must hold any word of the pattern too.
+  const auto start = std::ranges::find_if(mention.text, is_name_part);
+  const std::string_view word(start, std::find_if_not(start, mention.text.end(), is_name_part));
   for (ModuleId id = 0; id < program.modules().size(); ++id) {
-    if (program.module(id).has_file() && glob_match(glob, concat(".", program.module_name(id)))) {
+    const Module& module = program.module(id);
+    if (module.has_file() && has_substring(module.path, word) &&
+        glob_match(glob, concat(".", program.module_name(id)))) {
       wire_matching_module(wiring, mention.site, id);
     }
   }
@@ -240,31 +244,6 @@ void wire_pattern(Wiring& wiring, FileNodes& files, const Mention& mention) {
   }
   if (is_dotted_pattern(text)) wire_module_pattern(wiring, spelled);
   if (!has(mention, Use::kModuleName | Use::kAttributeName)) wire_glob(wiring, files, spelled);
-}
-
-std::vector<EntryPoint> wire_entry_points(Wiring& wiring) {
-  std::vector<EntryPoint> all;
-  if (wiring.program.modules().empty()) return all;
-  for (const SnapshotFile& file : wiring.workspace.snapshot().files()) {
-    if (!may_have_entry_points(file.path)) continue;
-    const std::string content = wiring.workspace.read(file.path).value_or("");
-    for (EntryPoint& entry : entry_points(file.path, content)) {
-      const Site start{wiring.graph.add_nodes(1)};
-      wire_targets(wiring, start, wiring.resolver.resolve_text(0, entry.target), Use::kReflected,
-                   Rule::kEntryPoint);
-      for (const ModuleId id : wiring.resolver.find_modules(0, cut(entry.target, ':').first)) {
-        wiring.edge(start, wiring.module(id, Aspect::kLazy), Rule::kEntryPoint);
-      }
-      const bool is_command = entry.group == "console_scripts";
-      wiring.gate({wiring.extra(key_of(Extra::kWord, hash64(entry.name)))},
-                  is_command ? wiring.power(Power::kStartsProcess) : kNoNode, start.node,
-                  Rule::kPart);
-      wiring.edge({wiring.extra(key_of(Extra::kWord, hash64(entry.group)))}, start.node,
-                  Rule::kPart);
-      all.push_back(std::move(entry));
-    }
-  }
-  return all;
 }
 
 }  // namespace gk

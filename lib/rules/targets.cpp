@@ -128,7 +128,7 @@ void wire_targets(Wiring& wiring, Site from, Targets targets, std::uint32_t flag
         break;
       case Target::kViaSymbol: {
         const bool is_list = wiring.program.symbol(target.id).is(DefKind::kVariable);
-        wiring.edge(from, node(target.id, is_list ? Level::kFull : Level::kShape), Rule::kImport);
+        wiring.edge(from, node(target.id, is_list ? Level::kInner : Level::kShape), Rule::kImport);
         break;
       }
     }

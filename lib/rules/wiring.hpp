@@ -98,9 +98,7 @@ class Wiring {
 
   void edge(Site from, NodeId to, Rule rule) { gate(from, kNoNode, to, rule); }
   void gate(Site from, NodeId also, NodeId to, Rule rule) {
-    constexpr std::uint32_t kMaxLine = (1U << 24U) - 1;
-    graph.edges.push_back(
-        {from.node, also, to, from.line & kMaxLine, static_cast<std::uint8_t>(rule)});
+    graph.add_edge(from.node, also, to, from.line, static_cast<std::uint8_t>(rule));
   }
   // To the name of each part of "a.b.c" that some symbol has.
   void edges_to_names(Site from, std::string_view dotted, Rule rule);
@@ -136,6 +134,7 @@ enum class Extra : std::uint8_t {
   kWord,         // that names an entry point
   kSourcesBelow,
   kGlob,
+  kPath,
   kNamePattern,
   kRequest,
   kObservation,
