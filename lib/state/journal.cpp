@@ -19,8 +19,6 @@ constexpr std::string_view kLetters = "PLUF";
 
 using Names = std::unordered_set<std::string_view>;
 
-std::string_view file_of(std::string_view id) { return id.substr(0, id.find("::")); }
-
 // A test that the analysis cannot list counts for its file, or else for the unknown files.
 std::vector<Result> results_by_entry(const Journal& journal, const State& state) {
   std::vector<Result> results(state.entries.size());

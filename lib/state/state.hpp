@@ -22,6 +22,8 @@ inline constexpr std::string_view kUnknownFiles;
 
 inline constexpr std::uint32_t kNoTrace = UINT32_MAX;
 
+inline std::string_view file_of(std::string_view id) { return id.substr(0, id.find("::")); }
+
 // A test, a test file, or kUnknownFiles.
 struct Entry {
   struct Marks {

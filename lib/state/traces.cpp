@@ -3,6 +3,7 @@
 #include <map>
 #include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "base/text.hpp"
 #include "state/index_set.hpp"
@@ -93,7 +94,10 @@ std::map<std::string_view, Trace> merge_recordings(const Journal& journal, State
       if (seen.owner < functions.size()) add(seen, state.stores[functions[seen.owner]]);
     }
     for (const Recording::Seen& seen : recording.tests) {
-      if (seen.owner < journal.tests.size()) add(seen, by_test[journal.tests[seen.owner]]);
+      if (seen.owner >= journal.tests.size()) continue;
+      // A test that the analysis cannot list counts for its file.
+      const std::string_view id = journal.tests[seen.owner];
+      add(seen, by_test[state.find(id) != nullptr ? id : file_of(id)]);
     }
   }
   return by_test;
@@ -105,6 +109,11 @@ void add_traces(const Journal& journal, const std::vector<Entry*>& passed, State
   if (journal.recordings.empty()) return;
   const std::uint32_t run = ++state.runs;
   std::map<std::string_view, Trace> by_test = merge_recordings(journal, state);
+  // What pytest did not produce, as in a file that skips itself, entered nothing.
+  const std::unordered_set<std::string_view> produced(journal.tests.begin(), journal.tests.end());
+  for (const Entry* entry : passed) {
+    if (entry->id != kUnknownFiles && !produced.contains(entry->id)) by_test.try_emplace(entry->id);
+  }
 
   const auto content = [](const Trace& trace) {
     return std::tuple(trace.functions, trace.shared, trace.files, trace.started_process);
@@ -123,8 +132,7 @@ void add_traces(const Journal& journal, const std::vector<Entry*>& passed, State
   }
   for (Entry* entry : passed) {
     const auto place = places.find(entry->id);
-    // A file also stands for its import, of which its own items tell nothing.
-    if (place == places.end() || entry->id.find("::") == std::string::npos) continue;
+    if (place == places.end()) continue;
     entry->trace = place->second;
     entry->run = run;
   }

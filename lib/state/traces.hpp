@@ -8,7 +8,7 @@
 
 namespace gk {
 
-// Each test of `passed` gets the union of what every process saw it do. The traces of other tests
+// Each entry of `passed` gets the union of what every process saw it do. The traces of other tests
 // are kept with no owner, since they too may have filled a cache.
 void add_traces(const Journal& journal, const std::vector<Entry*>& passed, State& state);
 

@@ -56,8 +56,8 @@ Recording recording_of(std::uint32_t test, const Words& functions) {
 Words entered(const State& state, std::string_view id) {
   Words names;
   const Trace& trace = state.traces.at(state.find(id)->trace);
-  for (const auto i : unpack_indexes(trace.functions, state.function_names.size())) {
-    names.push_back(state.function_names[i]);
+  for (const auto i : unpack_indexes(trace.functions, state.functions.size())) {
+    names.push_back(state.functions[i].qualname);
   }
   return names;
 }
@@ -146,6 +146,7 @@ TEST_CASE("a run under another interpreter voids what passed before") {
 
 TEST_CASE("traces add up across processes, and last while a test of their run is settled") {
   Journal first = whole_run();
+  first.whole.clear();
   first.recordings = {recording_of(0, {"f", "g"}), recording_of(0, {"h", "f"}),
                       recording_of(1, {"g"})};
   State state = after(first);
@@ -164,7 +165,17 @@ TEST_CASE("traces add up across processes, and last while a test of their run is
   fold(again, state);
   CHECK(state.traces.size() == 1);
   state.forget();
-  CHECK(state.function_names.empty());
+  CHECK(state.functions.empty());
+}
+
+TEST_CASE("a file's trace is that of its unlisted tests, and a test not produced entered nothing") {
+  Journal journal = whole_run();
+  journal.tests = {"a.py::one", "a.py::made", "b.py::one"};
+  journal.recordings = {recording_of(0, {"f"}), recording_of(1, {"g"})};
+  const State state = after(journal);
+  CHECK(entered(state, "a.py") == Words{"g"});
+  CHECK(entered(state, "a.py::two").empty());
+  CHECK(state.find("b.py::one")->trace == kNoTrace);
 }
 
 TEST_CASE("a state survives as bytes, and no cut or damaged one is unsafe to read") {
