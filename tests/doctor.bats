@@ -101,6 +101,8 @@ setting() { printf '%s\n' '[tool.gerenuk]' "$@" >>pyproject.toml; }
   write ../old.py 'import pytest' 'del pytest.StashKey  # new in pytest 7' 'pytest.main()'
   setting 'pytest-command = ["python", "../old.py"]'
   finds problem plugin 'it needs pytest 7 or later'
+  run gerenuk --changed
+  [[ $output == *'needs pytest 7 or later: upgrade it'* && $output != *Traceback* ]]
 }
 
 @test "without the plugin, the suite is compared with what pytest lists" {

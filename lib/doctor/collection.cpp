@@ -86,7 +86,7 @@ Outcome run_collection(Launch launch, const std::vector<std::string>& arguments,
 // A node id on each line; then sections under "=====", of which the last has "ERROR path" and
 // "SKIPPED [1] path:line: why", as seen from where pytest started.
 Collection read_listing(const Workspace& workspace, std::string_view output) {
-  Collection collection{.root = resolve_path(workspace.top(), workspace.root())};
+  Collection collection{.root = workspace.root_folder()};
   bool in_summary = false;
   bool past_ids = false;
   for (const std::string_view line : split(output, '\n')) {

@@ -13,6 +13,7 @@
 #include "git/git.hpp"
 #include "project/base_diff.hpp"
 #include "project/pytest_command.hpp"
+#include "tyf/tyf.hpp"
 
 namespace gk {
 namespace {
@@ -25,7 +26,7 @@ Check problem_from(const char* name, const Error& error) {
 Check check_settings(const Workspace& workspace) {
   const std::string& file = workspace.pytest().file;
   return Check::ok("settings",
-                   concat("the root is ", resolve_path(workspace.top(), workspace.root()),
+                   concat("the root is ", workspace.root_folder(),
                           file.empty() ? "" : ", configured by " + workspace.to_record_path(file)));
 }
 
@@ -71,15 +72,10 @@ Check check_cache(const Workspace& workspace) {
 }
 
 Check check_tyf(const Workspace& workspace) {
-  const std::string named = environment("GERENUK_TYF");
-  std::optional<std::string> found = find_program(named.empty() ? "tyf" : named);
-  if (!found && named.empty())
-    found = find_program(resolve_path(workspace.top(), workspace.root()) + "/.venv/bin/tyf");
-  if (found) return Check::ok("tyf", *found);
-  if (!named.empty()) {
-    return Check::problem("tyf",
-                          concat("GERENUK_TYF names '", named, "', which is not an executable"),
-                          "correct or unset it");
+  try {
+    if (const auto found = find_tyf(workspace)) return Check::ok("tyf", *found);
+  } catch (const TyfFailure& failure) {
+    return Check::problem("tyf", failure.what(), "correct or unset it");
   }
   if (workspace.settings().references != "tyf")
     return Check::note("tyf", "not found; only --references tyf needs it");
@@ -120,9 +116,7 @@ std::vector<Check> check_with_pytest(const Workspace& workspace, const Analysis*
   if (!pytest.problem.empty()) return {Check::problem("pytest", pytest.problem, pytest.hint)};
   const std::string command = join(pytest.argv, " ");
   // The least of plans that needs the plugin.
-  const Plan plan{.top = workspace.top(),
-                  .root = resolve_path(workspace.top(), workspace.root()),
-                  .deselect = {"::"}};
+  const Plan plan{.top = workspace.top(), .root = workspace.root_folder(), .deselect = {"::"}};
   const Launch launch = prepare_launch(workspace, {}, pytest.argv, plan);
   const bool has_plugin = launch.warnings.empty();
   const auto [collection, failure, plugin_failed] =

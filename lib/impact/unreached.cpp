@@ -134,8 +134,8 @@ class Judge {
       return;
     }
     const record::Change& first = changes.unreached[0]->change;
-    const bool is_collectable = analysis_.workspace.pytest().is_test_file_name(module.path) ||
-                                base_name(module.path) == "conftest.py";
+    const bool is_collectable =
+        analysis_.workspace.pytest().is_test_file_name(module.path) || is_conftest(module.path);
     if (!changes.is_imported && !changes.is_reached) {
       if (is_collectable ||
           (!module.is_in_package && !module.is_package && !is_folder_named(module)))

@@ -94,8 +94,7 @@ std::string Launch::shell_command() const {
 }
 
 Plan make_plan(const Workspace& workspace, const Stream& stream, const Selection& selection) {
-  Plan plan{workspace.top(), resolve_path(workspace.top(), workspace.root()), selection.ignore,
-            selection.deselect};
+  Plan plan{workspace.top(), workspace.root_folder(), selection.ignore, selection.deselect};
   if (selection.ordered && selection.files.size() > 1) {
     for (const SelectedFile& selected : selection.files) plan.order.push_back(selected.file->path);
   }

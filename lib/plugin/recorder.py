@@ -20,7 +20,7 @@ import re
 import sys
 import weakref
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from inspect import CO_ASYNC_GENERATOR, CO_GENERATOR, CO_OPTIMIZED
 from multiprocessing.process import BaseProcess
 from os import O_RDWR, O_WRONLY, fsdecode, getcwd
@@ -299,10 +299,10 @@ class Recorder:
         if code is PROCESS_START:
             self._on_process()
         # A script keeps nothing for later tests.
-        elif code.co_name == "<module>" and frame.f_globals.get("__name__") != "__main__":
-            if watched := self._watched.get(id(code)):
-                self._importing[frame] = self._modules[watched.function[0]]
-                self._rearm()
+        is_import = code.co_name == "<module>" and frame.f_globals.get("__name__") != "__main__"
+        if is_import and (watched := self._watched.get(id(code))):
+            self._importing[frame] = self._modules[watched.function[0]]
+            self._rearm()
 
     def _importer(self, frame: FrameType) -> Account:
         return next(filter(None, map(self._importing.get, _stack(frame))), self._outside)
@@ -316,7 +316,8 @@ class Recorder:
     def _on_end(self, _code: CodeType, _offset: int, _value: object) -> None:
         if self._stores.running:
             self._stores.running.pop(_getframe(1), None)
-        if self._importing and self._importing.pop(_getframe(1), None):
+        if self._importing and _getframe(1) in self._importing:
+            del self._importing[_getframe(1)]
             self._rearm()
 
     def _charge(self, code: CodeType, accounts: tuple[Account, ...]) -> None:
@@ -408,7 +409,7 @@ class Recorder:
         files: dict[str, int] = {}
         resolved: dict[str, set[str]] = {}
 
-        def observe(accounts: list[Account]) -> dict[str, Any]:
+        def observe(accounts: Sequence[Account]) -> dict[str, Any]:
             shared = set().union(*(account.functions for account in accounts[1:]))
             entered = accounts[0].functions | shared
             # Compiled templates have code too, and running it is a use of their file.
@@ -425,7 +426,7 @@ class Recorder:
             }
             return {name: value for name, value in fields.items() if value}
 
-        def observe_all(owners: Iterable[tuple[object, list[Account]]]) -> list[dict[str, Any]]:
+        def observe_all(owners: Iterable[tuple[object, Sequence[Account]]]) -> list[dict[str, Any]]:
             return [{"owner": owner, **observe(accounts)} for owner, accounts in owners]
 
         modules = {file: each for file, each in self._modules.items() if each.functions}

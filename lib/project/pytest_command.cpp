@@ -24,7 +24,7 @@ PytestCommand named_by(std::string_view source, std::vector<std::string> argv,
 }  // namespace
 
 PytestCommand find_pytest(const Workspace& workspace) {
-  const std::string root = resolve_path(workspace.top(), workspace.root());
+  const std::string root = workspace.root_folder();
   if (const std::string program = environment("GERENUK_PYTEST"); !program.empty()) {
     return named_by("GERENUK_PYTEST", {program}, workspace.location().cwd);
   }

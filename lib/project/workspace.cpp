@@ -104,7 +104,7 @@ Workspace Workspace::open(const record::Begin& begin) {
 
 void Workspace::describe(record::Begin& begin) const {
   begin.version = version();
-  begin.root = resolve_path(top(), root_);
+  begin.root = root_folder();
   begin.top = top();
   begin.cwd = location_.cwd;
   begin.cache = location_.cache;
@@ -114,6 +114,7 @@ void Workspace::describe(record::Begin& begin) const {
 
 const std::string& Workspace::top() const { return location_.top; }
 const std::string& Workspace::root() const { return root_; }
+std::string Workspace::root_folder() const { return resolve_path(top(), root_); }
 const std::string& Workspace::cache_folder() const { return location_.cache; }
 const Settings& Workspace::settings() const { return settings_; }
 const PytestConfig& Workspace::pytest() const { return pytest_; }

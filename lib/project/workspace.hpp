@@ -33,6 +33,7 @@ class Workspace {
 
   [[nodiscard]] const std::string& top() const;   // absolute; the root itself outside git
   [[nodiscard]] const std::string& root() const;  // pytest's rootdir, relative to the top
+  [[nodiscard]] std::string root_folder() const;  // absolute
   [[nodiscard]] const std::string& cache_folder() const;
   [[nodiscard]] const Settings& settings() const;
   [[nodiscard]] const PytestConfig& pytest() const;

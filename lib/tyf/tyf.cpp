@@ -44,17 +44,6 @@ TyfFailure unavailable(const std::string& cause) {
           "install ty-find and ty, name tyf in GERENUK_TYF, or use --references index"};
 }
 
-std::string find_tyf(const std::string& root) {
-  if (const std::string named = environment("GERENUK_TYF"); !named.empty()) {
-    if (const auto found = find_program(named)) return resolve_path(current_folder(), *found);
-    throw unavailable(concat("GERENUK_TYF names '", named, "', which is not an executable"));
-  }
-  for (const std::string& name : {std::string("tyf"), root + "/.venv/bin/tyf"}) {
-    if (const auto found = find_program(name)) return resolve_path(current_folder(), *found);
-  }
-  throw unavailable("tyf is not on PATH or in .venv");
-}
-
 std::string unescaped(std::string_view path) {
   std::string plain;
   for (std::size_t at = 0; at < path.size(); ++at) {
@@ -145,15 +134,25 @@ std::string_view process_in(std::string_view status) {
 
 }  // namespace
 
+std::optional<std::string> find_tyf(const Workspace& workspace) {
+  const std::string named = environment("GERENUK_TYF");
+  std::optional<std::string> found = find_program(named.empty() ? "tyf" : named);
+  if (!found && !named.empty())
+    throw unavailable(concat("GERENUK_TYF names '", named, "', which is not an executable"));
+  if (!found) found = find_program(workspace.root_folder() + "/.venv/bin/tyf");
+  return found ? std::optional(resolve_path(current_folder(), *found)) : std::nullopt;
+}
+
 Tyf::Tyf(const Workspace& workspace, const Program& program)
     : workspace_(workspace),
       program_(program),
-      root_(resolve_path(workspace.top(), workspace.root())),
+      root_(workspace.root_folder()),
       started_(std::chrono::steady_clock::now()) {}
 
 // The daemon reads each file once, so only a new one sees the edit. `restart` always exits 0.
 void Tyf::start() {
-  executable_ = find_tyf(root_);
+  executable_ = find_tyf(workspace_).value_or("");
+  if (executable_.empty()) throw unavailable("tyf is not on PATH or in .venv");
   const std::string before = run({"daemon", "status"});
   run({"daemon", "restart"});
   if (!process_in(before).empty() && process_in(before) == process_in(run({"daemon", "status"}))) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 
 #include "base/error.hpp"
@@ -16,6 +17,9 @@ struct TyfFailure : Error {
 
   const char* reason;
 };
+
+// In GERENUK_TYF, on PATH or in .venv. Throws TyfFailure if the first names no executable.
+std::optional<std::string> find_tyf(const Workspace& workspace);
 
 class Tyf : public ReferenceSource {
  public:
