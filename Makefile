@@ -77,16 +77,18 @@ $(VENDOR)/fetched: scripts/fetch-parser
 
 $(BUILD)/obj/vendor/runtime.o: $(VENDOR)/fetched
 	@mkdir -p $(@D)
-	$(COMPILE_C) -I$(TREE_SITTER)/src -c $(TREE_SITTER)/src/lib.c -o $@
+	@echo "compile tree-sitter"
+	@$(COMPILE_C) -I$(TREE_SITTER)/src -c $(TREE_SITTER)/src/lib.c -o $@
 
 $(BUILD)/obj/vendor/parser.o $(BUILD)/obj/vendor/scanner.o: $(VENDOR)/fetched
 	@mkdir -p $(@D)
-	$(COMPILE_C) -I$(GRAMMAR) -c $(GRAMMAR)/$(basename $(@F)).c -o $@
+	@echo "compile tree-sitter-python's $(basename $(@F))"
+	@$(COMPILE_C) -I$(GRAMMAR) -c $(GRAMMAR)/$(basename $(@F)).c -o $@
 
 # A Python file in lib/ is included as one string literal.
 $(EMBEDDED): $(BUILD)/gen/%.inc: lib/%
 	@mkdir -p $(@D)
-	{ printf 'R"embedded('; cat $<; echo ')embedded"'; } >$@
+	@{ printf 'R"embedded('; cat $<; echo ')embedded"'; } >$@
 
 # Cached formats carry a checksum of lib/, so that no build trusts what another derived.
 $(BUILD)/gen/build.inc: FORCE
@@ -112,7 +114,7 @@ $(BUILD)/bin/gk-%: $(BUILD)/obj/cmd/gk-%.o $(ARCHIVE)
 
 $(BUILD)/bin/gerenuk: scripts/gerenuk
 	@mkdir -p $(@D)
-	install -m 755 $< $@
+	@install -m 755 $< $@
 
 $(BUILD)/unit: $(call objects,$(UNIT_SOURCES)) $(ARCHIVE)
 	@echo "link $@"
