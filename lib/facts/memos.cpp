@@ -9,7 +9,6 @@
 #include "facts/literals.hpp"
 #include "facts/scopes.hpp"
 #include "facts/shapes.hpp"
-#include "facts/vocabulary.hpp"
 
 namespace gk {
 namespace {
@@ -20,8 +19,10 @@ constexpr int kMaxLocalsFollowed = 2;
 std::span<const Node> subtree(const Node& node) { return {&node, node.size}; }
 
 bool adds_items(std::string_view method) {
-  static const WordSet others("remove discard clear pop sort reverse");
-  return is_container_mutator(method) && !others.has(method);
+  static const WordSet setters(
+      "append appendleft add extend insert update setdefault register __setitem__ set setex "
+      "set_many put store save write_text write_bytes");
+  return setters.has(method);
 }
 
 // Whether any of the nodes, which are in the order of the source, lies in the range.
@@ -37,7 +38,9 @@ class Memos {
     for (const Node& parameter : function.child(Field::kParameters)->children()) {
       const Node* name = parameter_name(parameter);
       if (name == nullptr) continue;
-      if (self_.empty() && out.current().parent != kNone) self_ = tree.text(*name);
+      if (tree.text(*name) == "self" && out.current().parent != kNone) self_ = tree.text(*name);
+      // The dict of **options is made for this call.
+      if (tree.text(parameter).starts_with('*')) locals_[tree.text(*name)].is_bound = true;
       const Node* value = parameter.child(Field::kValue);
       if (value != nullptr && (shape_of_value(tree, *value) & Def::kContainer) != 0)
         locals_[tree.text(*name)].outlives_call = true;
@@ -62,6 +65,7 @@ class Memos {
   };
   struct Name {
     const Node* value = nullptr;  // its first
+    bool is_bound = false;  // by the function itself: it is no global, and not as it was given
     bool outlives_call = false;
   };
 
@@ -81,6 +85,7 @@ class Memos {
         if (tree_.text(*node.nth(0)).find("suppress(") == std::string_view::npos) return;
         [[fallthrough]];
       case Syntax::kIf:
+      case Syntax::kMatch:
       case Syntax::kWhile:
       case Syntax::kTry:
       case Syntax::kConditional:
@@ -96,6 +101,12 @@ class Memos {
       case Syntax::kFor:
       case Syntax::kNamedExpression:
         return assignment(node);
+      case Syntax::kTypeAlias:
+        // `type(self).table = build()` parses as one.
+        for (const Node& part : subtree(*node.nth(0))) {
+          if (part.is(Syntax::kIdentifier) && !is_self(part)) places_[tree_.text(part)] = {&node};
+        }
+        return;
       case Syntax::kCall:
         return call(node);
       case Syntax::kOther:
@@ -120,13 +131,14 @@ class Memos {
     for_each_target(*node.nth(0), [&](const Node& target) {
       if (target.is(Syntax::kIdentifier)) {
         Name& name = locals_[tree_.text(target)];
+        name.is_bound = true;
         // A new collection is no lookup, and no alias.
         if (name.value == nullptr && !value->is(Syntax::kComprehension)) name.value = value;
         return;
       }
       // A property or an operator may do the work.
       if (value->is(Syntax::kAttribute) || value->is(Syntax::kBinaryOperator) ||
-          value->is(Syntax::kComprehension))
+          value->is(Syntax::kSubscript) || value->is(Syntax::kComprehension))
         work_.push_back(&node);
       store(target, node, target.is(Syntax::kAttribute));
       if (is_constructor_ && target.is(Syntax::kAttribute) && may_be_shared(*value))
@@ -181,10 +193,10 @@ class Memos {
     return is_self(*attribute.nth(0)) ? tree_.text(*attribute.nth(1)) : "";
   }
 
-  // A plain name outlives a call in a closure, as a default or as an alias. Linking finds globals.
+  // A plain name outlives a call as a global or a parameter, in a closure, or as an alias.
   void store_by_name(std::string_view name, const Node& at) {
     const Name& local = locals_[name];
-    if (local.outlives_call || &at < closure_end_) {
+    if (!local.is_bound || local.outlives_call || &at < closure_end_) {
       places_[name] = {&at};
       return;
     }

@@ -14,7 +14,13 @@ std::span<const Node> subtree(const Node& node) { return {&node, node.size}; }
 
 // Literals cannot fail, so changing one cannot break an import.
 bool evaluates(const Node& value) {
-  return !value.is(Syntax::kLambda) && std::ranges::any_of(subtree(value), [](const Node& node) {
+  if (value.is(Syntax::kLambda)) {
+    const Node* parameters = value.child(Field::kParameters);
+    return parameters != nullptr && std::ranges::any_of(subtree(*parameters), [](const Node& node) {
+             return node.is(Syntax::kDefaultParameter);
+           });
+  }
+  return std::ranges::any_of(subtree(value), [](const Node& node) {
     return node.is(Syntax::kIdentifier) || node.is(Syntax::kBinaryOperator) ||
            node.is(Syntax::kSubscript) || node.is(Syntax::kCall) || node.is(Syntax::kSplat);
   });

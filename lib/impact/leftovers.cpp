@@ -1,6 +1,7 @@
 #include "impact/leftovers.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/text.hpp"
@@ -28,7 +29,10 @@ class Leftovers {
           std::ranges::for_each(ledger.observations(), add);
         }) {
     for (std::uint32_t index = 0; index < symbols.size(); ++index) {
-      if (symbols[index] != kNone) indexes_[symbols[index]] = index;
+      const SymbolId id = symbols[index];
+      if (id == kNone) continue;
+      indexes_[id] = index;
+      if (program_.has(id, Def::kAsync)) coroutines_.emplace(program_.name(id), id);
     }
     for (const SymbolId id : wiring.hierarchy.classes()) {
       const Decorators decorators = decorators_of(wiring, *program_.definitions(id));
@@ -38,11 +42,12 @@ class Leftovers {
   }
 
   void wire(const Stores& stores) {
-    lift(kNoNode, ledger_.outside().functions, Rule::kPart);
-    for (const auto& [path, import] : ledger_.imports()) wire_import(path, import.functions);
+    lift_all(kNoNode, ledger_.outside());
+    for (const auto& [path, import] : ledger_.imports()) wire_import(path, import);
     for (const Observation& test : ledger_.observations()) {
-      for (const std::uint32_t index : test.shared)
-        hold(observation_node(wiring_, ledger_, test), index);
+      const NodeId seen = observation_node(wiring_, ledger_, test);
+      for (const std::uint32_t index : test.shared) hold(seen, index);
+      lift(seen, test.inherited, Rule::kStore);
     }
     for (std::uint32_t index = 0; index < symbols_.size(); ++index) {
       const auto store = stores.find(symbols_[index]);
@@ -60,6 +65,11 @@ class Leftovers {
       wiring_.gate({called}, source, wiring_.body(id), rule);
       hold(source == kNoNode ? wiring_.every_test() : source, index);
     }
+  }
+
+  void lift_all(NodeId source, const Observation& record) {
+    lift(source, record.functions, Rule::kPart);
+    lift(source, record.inherited, Rule::kStore);
   }
 
   // If the function is a constructor, whoever reaches `source` may have an object that it made.
@@ -93,16 +103,16 @@ class Leftovers {
   }
 
   // What an import computed is kept by the definitions that it evaluated.
-  void wire_import(std::string_view path, const Functions& functions) {
+  void wire_import(std::string_view path, const Observation& import) {
     const ModuleId module = program_.find_module(path);
-    if (module == kNone) return lift(kNoNode, functions, Rule::kPart);
+    if (module == kNone) return lift_all(kNoNode, import);
     const NodeId ran = wiring_.graph.add_nodes(1);
     wiring_.edge({wiring_.module(module, Aspect::kTopLevel)}, ran, Rule::kPart);
     for (const Definition& definition : program_.definitions_in(module)) {
       if (definition.def->has(Def::kEvaluates) && definition.def->kind != DefKind::kImport)
         wiring_.edge({Wiring::symbol(definition.symbol, Level::kShape)}, ran, Rule::kPart);
     }
-    lift(ran, functions, Rule::kPart);
+    lift_all(ran, import);
   }
 
   void wire_store(std::uint32_t index, const Store& store) {
@@ -115,11 +125,10 @@ class Leftovers {
     const auto behind = ledger_.stores().find(index);
     mark_seen_with(index);
     // A store that was not known to be one when it ran has no record.
-    lift(stored,
-         behind != ledger_.stores().end()
-             ? add_named_callees(index, store, behind->second.functions)
-             : seen_with(),
-         Rule::kStore);
+    if (behind == ledger_.stores().end() || store.is_wrapped)
+      return lift(stored, seen_with(), Rule::kStore);
+    lift(stored, add_named_callees(index, store, behind->second.functions), Rule::kStore);
+    lift(stored, behind->second.inherited, Rule::kStore);
   }
 
   void mark_seen_with(std::uint32_t store) {
@@ -146,11 +155,24 @@ class Leftovers {
       behind.push_back(indexes_[id]);
     };
     for_each_named_callee(symbols_[index], store, add);
+    for_each_coroutine(symbols_[index], add);
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows
     for (std::size_t next = 0; next < behind.size(); ++next) {
       if (symbols_[behind[next]] != kNone) for_each_named_callee(symbols_[behind[next]], {}, add);
     }
     return behind;
+  }
+
+  // self._task = create_task(self.api.load()) runs when the store has returned.
+  template <class Visit>
+  void for_each_coroutine(SymbolId store, const Visit& visit) const {
+    for (const Definition& definition : program_.definitions(store)) {
+      for (const Use& use : definition.uses()) {
+        if (use.kind != UseKind::kAttribute) continue;
+        const auto [first, end] = coroutines_.equal_range(definition.text(use));
+        for (auto at = first; at != end; ++at) visit(at->second);
+      }
+    }
   }
 
   template <class Visit>
@@ -182,6 +204,7 @@ class Leftovers {
   std::vector<std::uint32_t> indexes_;         // by symbol
   const Grouped<const Functions*> witnesses_;  // by function: the records that hold it
   std::vector<bool> is_seen_with_;             // by function, for the store being wired
+  std::multimap<std::string_view, SymbolId> coroutines_;
   std::set<SymbolId> decorated_families_;
 };
 

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "facts/vocabulary.hpp"
 #include "rules/decorators.hpp"
+#include "rules/effects.hpp"
 
 namespace gk {
 namespace {
@@ -22,6 +23,13 @@ bool any_use(const Program& program, SymbolId id, const Test& test) {
     }
   }
   return false;
+}
+
+// cache.get_or_set(key, build)
+bool hands_work_to_cache(const Definition& definition, const Use& use) {
+  const bool is_method =
+      use.kind == UseKind::kAttribute || (use.is_reference() && use.has(Use::kCalled));
+  return is_method && last_part(definition.text(use), '.').starts_with("get_or_");
 }
 
 bool has_memo(const Program& program, SymbolId id) {
@@ -44,17 +52,27 @@ class Finder {
           }
         }) {
     for (const Definition& definition : program_.definitions()) {
-      const bool calls_cache = std::ranges::any_of(definition.uses(), [&](const Use& use) {
-        return use.is_reference() && use.has(Use::kCalled) && !use.has(Use::kDecorator) &&
-               is_cache(definition, use);
-      });
-      if (calls_cache) add_cached_by_call(definition);
+      for (const Use& use : definition.uses()) {
+        if (hands_work_to_cache(definition, use)) add_cached_by_call(definition);
+        if (!use.is_reference()) continue;
+        if (use.has(Use::kDecorator)) {
+          if (definition.def->kind == DefKind::kClass && is_cache(definition, use))
+            add_cached(definition.symbol);
+        } else if (use.has(Use::kCalled) &&
+                   (is_cache(definition, use) || is_kept_defaultdict(definition, use))) {
+          add_cached_by_call(definition);
+          break;
+        }
+      }
     }
   }
 
   std::optional<Store> of(SymbolId function) {
     const Cache around = cache_around(function);
-    if (around == Cache::kShared || (writes_global(function) && !is_run_by_pytest(function)))
+    if (around != Cache::kNone && has_wrapper_inside_cache(function))
+      return Store{.is_wrapped = true};
+    if (around == Cache::kShared || is_fallback(function) ||
+        (writes_global(function) && !is_run_by_pytest(function)))
       return Store{};
     const Cache inside = memo_in(function);
     if (around == Cache::kNone && inside == Cache::kNone) return std::nullopt;
@@ -75,30 +93,75 @@ class Finder {
     }
   }
 
-  // A test enters itself and its fixtures, or is charged with them.
-  bool is_run_by_pytest(SymbolId function) {
+  // A test enters itself and its class's set-up, or is charged with them.
+  [[nodiscard]] bool is_run_by_pytest(SymbolId function) const {
     const std::string_view name = program_.name(function);
-    const bool is_test = program_.module(program_.symbol(function).module).is_test_file &&
-                         (wiring_.workspace.pytest().is_test_function_name(name) ||
-                          name == "setup_class" || name == "setUpClass");
-    return is_test ||
-           decorators_of(wiring_, *program_.definitions(function))
-               .any([](std::string_view decorator) { return decorator.ends_with("fixture"); });
+    return program_.module(program_.symbol(function).module).is_test_file &&
+           (wiring_.workspace.pytest().is_test_function_name(name) || name == "setup_class" ||
+            name == "setUpClass");
   }
 
-  // `rate = functools.cache(parse)`, or a cache around a nested function.
+  // Python calls these only until they have stored what was asked for. So does `from m import x`.
+  [[nodiscard]] bool is_fallback(SymbolId function) const {
+    const std::string_view name = program_.name(function);
+    if (name != "__missing__" && name != "__getattr__" && name != "__get__") return false;
+    const auto writes = [](const Definition&, const Use& use) {
+      return use.has(Use::kMutated) || use.is(Power::kSetsAnyAttribute);
+    };
+    return name == "__missing__" || program_.symbol(function).parent == kNone ||
+           program_.has(function, Def::kMutatesParameter) || any_use(program_, function, writes);
+  }
+
+  bool has_wrapper_inside_cache(SymbolId function) {
+    bool is_inside = false;
+    return any_use(program_, function, [&](const Definition& definition, const Use& use) {
+      if (!use.is_reference() || !use.has(Use::kDecorator)) return false;
+      const auto is_own = [](const Target& target) { return target.kind == Target::kSymbol; };
+      const bool wraps =
+          is_inside && std::ranges::any_of(wiring_.hierarchy.meanings(definition, use), is_own);
+      is_inside |= is_cache(definition, use);
+      return wraps;
+    });
+  }
+
+  // `rate = functools.cache(parse)`, `defaultdict(make)`, or a cache around a lambda or a nested
+  // function.
   void add_cached_by_call(const Definition& definition) {
-    cached_by_call_.insert(definition.symbol);
     const SymbolId owner = program_.symbol(definition.symbol).parent;
     for (const Use& use : definition.uses()) {
+      if (use.has(Use::kNested)) add_cached(definition.symbol);
       if (use.kind == UseKind::kSelf && !use.has(Use::kCalled)) {
         for (const SymbolId id : wiring_.hierarchy.inherited(owner, definition.text(use)))
-          cached_by_call_.insert(id);
+          add_cached(id);
       }
-      if (!use.is_reference() || !use.has(Use::kArgument)) continue;
+      const bool is_in_lambda = definition.def->kind != DefKind::kFunction && use.has(Use::kNested);
+      const NameId method = is_in_lambda && use.kind == UseKind::kAttribute
+                                ? program_.find_name(definition.text(use))
+                                : kNone;
+      if (method != kNone) cached_by_call_.insert(methods_[method].begin(), methods_[method].end());
+      if (!use.is_reference() ||
+          (!is_in_lambda && (!use.has(Use::kArgument) || use.has(Use::kCalled))))
+        continue;
       for (const Target& target : wiring_.hierarchy.meanings(definition, use)) {
-        if (target.kind == Target::kSymbol) cached_by_call_.insert(target.id);
+        if (target.kind == Target::kSymbol) add_cached(target.id);
       }
+    }
+  }
+
+  // A defaultdict keeps what its factory makes. One that a plain function builds is seldom kept.
+  bool is_kept_defaultdict(const Definition& definition, const Use& call) {
+    return last_part(definition.text(call), '.') == "defaultdict" &&
+           (definition.def->kind != DefKind::kFunction ||
+            program_.name(definition.symbol) == "__init__" ||
+            cache_around(definition.symbol) != Cache::kNone);
+  }
+
+  void add_cached(SymbolId id) {
+    cached_by_call_.insert(id);
+    if (!program_.symbol(id).is(DefKind::kClass)) return;
+    for (const std::string_view name : {"__new__", "__init__", "__post_init__"}) {
+      for (const SymbolId method : wiring_.hierarchy.inherited(id, name))
+        cached_by_call_.insert(method);
     }
   }
 
@@ -148,7 +211,7 @@ class Finder {
         if (use.kind != UseKind::kKept && use.kind != UseKind::kGuarded) continue;
         const std::string_view place = definition.text(use);
         if (use.kind == UseKind::kGuarded && !fills(function, place, kMaxCallsToFill)) continue;
-        const bool is_shared = !use.has(Use::kAssigned) && may_be_shared(owner, place);
+        const bool is_shared = !use.has(Use::kAssigned) && !is_made_anew(wiring_, owner, place);
         widest = std::max(widest, is_shared ? Cache::kShared : Cache::kPerObject);
       }
     }
@@ -173,18 +236,6 @@ class Finder {
                        (calls > 1 && fills(callee, attribute, calls - 1)));
              });
     });
-  }
-
-  // A container in the class's body, or one that the constructor was given.
-  bool may_be_shared(SymbolId owner, std::string_view attribute) {
-    const auto is_container = [&](SymbolId id) { return program_.has(id, Def::kContainer); };
-    const auto is_given = [&](SymbolId constructor) {
-      return any_use(program_, constructor, [&](const Definition& definition, const Use& use) {
-        return use.kind == UseKind::kGiven && definition.text(use) == attribute;
-      });
-    };
-    return std::ranges::any_of(wiring_.hierarchy.inherited(owner, attribute), is_container) ||
-           std::ranges::any_of(wiring_.hierarchy.inherited(owner, "__init__"), is_given);
   }
 
   bool writes_global(SymbolId function, std::uint32_t where = 0) {

@@ -14,6 +14,8 @@ struct Store {
   bool is_entered = false;
   // It keeps its result on `self`, so the result lasts only as long as that object.
   bool is_per_object = false;
+  // A cache holds what a decorator of the project's makes of its result, which no record shows.
+  bool is_wrapped = false;
   // What a later test may skip.
   std::uint32_t first_line = 0;
   std::uint32_t last_line = UINT32_MAX;

@@ -24,6 +24,9 @@ constexpr std::array kSources{
     Source{"accounts.py",
 #include "plugin/accounts.py.inc"
     },
+    Source{"bytecode.py",
+#include "plugin/bytecode.py.inc"
+    },
     Source{"charges.py",
 #include "plugin/charges.py.inc"
     },

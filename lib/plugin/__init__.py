@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from .journal import Journal
 
 if not hasattr(pytest, "StashKey"):
-    raise pytest.UsageError(f"{__name__} needs pytest 7 or later: upgrade it, or set plugin = false")
+    raise pytest.UsageError(
+        f"{__name__} needs pytest 7 or later: upgrade it, or set plugin = false"
+    )
 
 FOLDER = os.path.dirname(os.path.dirname(__file__))
 PARTS: pytest.StashKey[tuple[Selection, Journal | None]] = pytest.StashKey()

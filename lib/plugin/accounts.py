@@ -33,13 +33,20 @@ class Stores:
     """Each is charged with what any thread or task does while it is in the lines it may skip."""
 
     def __init__(self, planned: list[dict[str, Any]]) -> None:
-        self.by_function = {
+        self._planned = {
             (each["file"], each["qualname"]): Store(each["first_line"], each["last_line"])
             for each in planned
         }
         self.running: dict[FrameType, Store] = {}
+        # A function may be a memo of a shape that the plan does not know. Its first call fills it.
+        self.first_calls: dict[Function, Account] = {}
+        self.running_first: dict[FrameType, Account] = {}
         self.unfollowed: list[Store] = []
         self._entered: set[Store] = set()
+
+    def of(self, function: Function) -> Store | None:
+        """A nested function is part of the one around it."""
+        return self._planned.get((function[0], function[1].partition(".<locals>")[0]))
 
     def enter(self, store: Store, frame: FrameType) -> bool:
         """Return whether the store is still followed."""
@@ -52,9 +59,10 @@ class Stores:
             self.unfollowed.append(store)
         return False
 
-    def filling(self) -> list[Store]:
+    def filling(self) -> list[Account]:
         running = list(self.running.items())
-        return self.unfollowed + [s for frame, s in running if (frame.f_lineno or 0) in s.lines]
+        found = [store for frame, store in running if (frame.f_lineno or 0) in store.lines]
+        return [*found, *self.unfollowed, *self.running_first.values()]
 
     def end_test(self) -> None:
         self.unfollowed = []

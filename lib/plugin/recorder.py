@@ -30,6 +30,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from .accounts import EXACT_CALLS, Account, Function, Store, Stores
+from .bytecode import branches, writes
 from .children import Children
 from .probes import is_installed, loaded_files
 
@@ -48,7 +49,7 @@ PROCESS_START = BaseProcess.start.__code__
 class Watched:
     """One of the project's code objects."""
 
-    __slots__ = ("code", "events", "function", "has_fired", "is_function", "store")
+    __slots__ = ("code", "events", "function", "has_fired", "is_function", "is_new", "store")
 
     def __init__(self, code: CodeType, function: Function, store: Store | None) -> None:
         self.code = code
@@ -56,11 +57,17 @@ class Watched:
         self.is_function = bool(code.co_flags & CO_OPTIMIZED)  # not a module or a class's body
         self.store = store if self.is_function else None
         self.has_fired = False
+        # Until its first call, if it can choose to skip some work.
+        self.is_new = self.is_function and not code.co_name.startswith("test") and branches(code)
+        self.choose_events()
+
+    def choose_events(self) -> None:
+        is_followed = self.store or self.is_new
         self.events = STARTS
-        if self.store or code.co_name == "<module>":
+        if is_followed or self.code.co_name == "<module>":
             self.events |= EVENTS.PY_RETURN
         # A coroutine stays at its await while other tasks work for it.
-        if self.store and code.co_flags & (CO_GENERATOR | CO_ASYNC_GENERATOR):
+        if is_followed and self.code.co_flags & (CO_GENERATOR | CO_ASYNC_GENERATOR):
             self.events |= EVENTS.PY_YIELD
 
 
@@ -141,6 +148,7 @@ class Recorder:
             return
         self._handlers.clear()
         self._stores.running.clear()
+        self._stores.running_first.clear()
         if MONITORING.use_tool_id == self._give_way:
             MONITORING.use_tool_id = self._use_tool_id
         if MONITORING.get_tool(tool) == "gerenuk":
@@ -221,6 +229,8 @@ class Recorder:
 
     def _names(self, path: str) -> Iterator[str]:
         """Yield what the path is from the top, as written and then without symlinks."""
+        if path.removeprefix(self._top) in self._files and path.startswith(self._top):
+            yield path[len(self._top) :]  # with no call to what a test may have mocked
         for resolve in (os.path.abspath, os.path.realpath):
             if (resolved := resolve(path) + "/").startswith(self._top):
                 yield resolved[len(self._top) : -1]
@@ -253,8 +263,8 @@ class Recorder:
         if not file:
             return
         self._watched_files.add(file)
-        function = (file, code.co_qualname.partition(".<locals>")[0])
-        watched = Watched(code, function, self._stores.by_function.get(function))
+        function = (file, code.co_qualname)
+        watched = Watched(code, function, self._stores.of(function))
         self._watched[id(code)] = watched
         MONITORING.set_local_events(self._tool, code, watched.events)
         for constant in code.co_consts:
@@ -279,13 +289,15 @@ class Recorder:
             return None
         store = watched.store
         is_followed = store is not None and stores.enter(store, _getframe(1))
-        if store and store.calls <= EXACT_CALLS:
+        if watched.is_new:
+            self._on_first_call(watched, _getframe(1))
+        elif store and store.calls <= EXACT_CALLS:
             self._rearm()
         if not watched.has_fired:
             own = (*accounts, self._importer(_getframe(1))) if self._importing else accounts
             for account in own or (self._outside,):
                 account.functions.add(watched.function)
-            if stores.running or stores.unfollowed:
+            if stores.running or stores.running_first or stores.unfollowed:
                 for account in stores.filling():
                     account.functions.add(watched.function)
             self._fired.append(watched)
@@ -294,6 +306,13 @@ class Recorder:
                 return None
             watched.has_fired = True
         return None if is_followed else DISABLE
+
+    def _on_first_call(self, watched: Watched, frame: FrameType) -> None:
+        watched.is_new = False
+        self._rearm()
+        self._stores.running_first[frame] = self._stores.first_calls.setdefault(
+            watched.function, Account()
+        )
 
     def _on_other_start(self, code: CodeType, frame: FrameType) -> None:
         if code is PROCESS_START:
@@ -313,9 +332,15 @@ class Recorder:
                 self._stores.enter(watched.store, _getframe(1))
             self._charge(code, self._accounts())
 
-    def _on_end(self, _code: CodeType, _offset: int, _value: object) -> None:
+    def _on_end(self, code: CodeType, _offset: int, _value: object) -> None:
         if self._stores.running:
             self._stores.running.pop(_getframe(1), None)
+        if self._stores.running_first and _getframe(1) in self._stores.running_first:
+            del self._stores.running_first[_getframe(1)]
+            watched = self._watched[id(code)]
+            watched.choose_events()
+            with contextlib.suppress(ValueError):  # a test freed our tool id
+                MONITORING.set_local_events(self._tool, code, watched.events)
         if self._importing and _getframe(1) in self._importing:
             del self._importing[_getframe(1)]
             self._rearm()
@@ -436,9 +461,13 @@ class Recorder:
             "imports": observe_all(enumerate([each] for each in modules.values())),
             "tests": observe_all(tests.items()),
         }
-        stores = self._stores.by_function
-        entered = [(number, [stores[each]]) for each, number in functions.items() if each in stores]
-        recording["stores"] = observe_all(entered)
+        stores = {store: n for each, n in functions.items() if (store := self._stores.of(each))}
+        calls = self._stores.first_calls
+        first_calls = [(n, [calls[each]]) for each, n in functions.items() if each in calls]
+        recording["stores"] = observe_all((n, [store]) for store, n in stores.items())
+        recording["first_calls"] = observe_all(first_calls)
+        entered = [each for each in self._watched.values() if each.function in functions]
+        recording["writers"] = _gaps({e.function for e in entered if writes(e.code)}, functions)
         self._read = set(files)
         return recording | {
             "function_files": [file for file, _ in functions],

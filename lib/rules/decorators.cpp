@@ -66,6 +66,26 @@ std::string outside_maker(const Wiring& wiring, SymbolId variable) {
   return "";
 }
 
+bool is_made_with(Wiring& wiring, SymbolId variable, std::string_view method) {
+  const Program& program = wiring.program;
+  for (const Definition& definition : program.definitions(variable)) {
+    if (definition.def->kind != DefKind::kVariable) continue;
+    for (const Use& use : definition.uses()) {
+      const bool is_made = use.has(Use::kCalled);
+      if (!use.is_reference() || (!is_made && !definition.def->has(Def::kAlias))) continue;
+      for (const Target& target : wiring.hierarchy.meanings(definition, use)) {
+        if (target.kind != Target::kSymbol) continue;
+        const bool has_it = is_made ? program.symbol(target.id).is(DefKind::kClass) &&
+                                          !wiring.hierarchy.inherited(target.id, method).empty()
+                                    : !program.has(target.id, Def::kAlias) &&
+                                          is_made_with(wiring, target.id, method);
+        if (has_it) return true;
+      }
+    }
+  }
+  return false;
+}
+
 Decorators decorators_of(const Wiring& wiring, const Definition& definition) {
   Decorators found;
   if (!definition.def->has(Def::kEvaluates)) return found;

@@ -30,4 +30,7 @@ bool is_ignored_decorator(const Wiring& wiring, std::string_view spelling);
 // For `slow = pytest.mark.skipif(...)`, the outside name that the variable is made by; else "".
 std::string outside_maker(const Wiring& wiring, SymbolId variable);
 
+// For `size = Field()`, whether the project's class Field has the method.
+bool is_made_with(Wiring& wiring, SymbolId variable, std::string_view method);
+
 }  // namespace gk

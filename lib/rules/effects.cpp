@@ -56,6 +56,20 @@ bool keeps_nothing(const Wiring& wiring, SymbolId object, std::string_view metho
 
 }  // namespace
 
+bool is_made_anew(const Wiring& wiring, SymbolId owner, std::string_view attribute) {
+  bool is_assigned = false;
+  for (const SymbolId constructor : wiring.hierarchy.inherited(owner, "__init__")) {
+    for (const Definition& definition : wiring.program.definitions(constructor)) {
+      for (const Use& use : definition.uses()) {
+        if (use.kind == UseKind::kGiven && definition.text(use) == attribute) return false;
+        is_assigned |= use.kind == UseKind::kSelf && use.has(Use::kAssigned) &&
+                       !use.has(Use::kOnClass) && definition.text(use) == attribute;
+      }
+    }
+  }
+  return is_assigned;
+}
+
 Footprint Effects::of_statement(const Definition& definition) {
   Footprint out;
   for (const Use& use : definition.uses()) {
@@ -250,9 +264,8 @@ void Effects::add_own_attribute(const Definition& definition, const Use& use, Mo
   for (const SymbolId member : members) {
     if (!program_.symbol(member).is(DefKind::kVariable) || program_.has(member, Def::kNoValue))
       continue;
-    const bool is_shadowed = !use.has(Use::kOnClass) && !program_.has(member, Def::kContainer) &&
-                             is_made_anew(owner, name);
-    if (!is_shadowed) add_anchor(out, Wiring::symbol(member, Level::kFull));
+    if (use.has(Use::kOnClass) || !is_shadowed(owner, member))
+      add_anchor(out, Wiring::symbol(member, Level::kFull));
   }
   if (members.empty() && use.has(Use::kOnClass)) {
     const NodeId spelled = member_name(wiring_, owner, name);
@@ -260,19 +273,13 @@ void Effects::add_own_attribute(const Definition& definition, const Use& use, Mo
   }
 }
 
-// Whether the constructor gives each object a value of its own for the attribute.
-bool Effects::is_made_anew(SymbolId owner, std::string_view attribute) const {
-  bool is_assigned = false;
-  for (const SymbolId constructor : wiring_.hierarchy.inherited(owner, "__init__")) {
-    for (const Definition& definition : program_.definitions(constructor)) {
-      for (const Use& use : definition.uses()) {
-        if (use.kind == UseKind::kGiven && definition.text(use) == attribute) return false;
-        is_assigned |= use.kind == UseKind::kSelf && use.has(Use::kAssigned) &&
-                       !use.has(Use::kOnClass) && definition.text(use) == attribute;
-      }
-    }
-  }
-  return is_assigned;
+// Whether `self.name` is the object's own, though its class has a variable of that name. To read
+// through a descriptor with no __get__ is to read the object's dict.
+bool Effects::is_shadowed(SymbolId owner, SymbolId variable) const {
+  if (is_made_with(wiring_, variable, "__set__") && !is_made_with(wiring_, variable, "__get__"))
+    return true;
+  return !program_.has(variable, Def::kContainer) &&
+         is_made_anew(wiring_, owner, program_.name(variable));
 }
 
 void Effects::add_call(const Target& target, const Use& use, Mode mode, Footprint& out) {

@@ -30,6 +30,9 @@ struct Footprint {
   }
 };
 
+// Whether the class's constructor gives each object a value of its own for the attribute.
+bool is_made_anew(const Wiring& wiring, SymbolId owner, std::string_view attribute);
+
 class Effects {
  public:
   explicit Effects(Wiring& wiring) : wiring_(wiring), program_(wiring.program) {}
@@ -58,7 +61,8 @@ class Effects {
   void add_own_attribute(const Definition& definition, const Use& use, Mode mode, Footprint& out);
   void add_call(const Target& target, const Use& use, Mode mode, Footprint& out);
   void add_call_of_value(SymbolId variable, std::string_view method, Mode mode, Footprint& out);
-  [[nodiscard]] bool is_made_anew(SymbolId owner, std::string_view attribute) const;
+
+  [[nodiscard]] bool is_shadowed(SymbolId owner, SymbolId variable) const;
   [[nodiscard]] bool may_return_shared(const Target& target) const;
   void add_write(const Target& target, bool replaces, int aliases, Footprint& out);
   void add_aliased_writes(const Target& target, int aliases, Footprint& out);

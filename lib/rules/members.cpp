@@ -170,7 +170,8 @@ class Members {
   bool is_used_unnamed(SymbolId member, const Traits& traits) {
     const std::string_view name = program_.name(member);
     if (is_dunder(name) || is_duck_typed(name) || name.starts_with("pytest_")) return true;
-    if (goes_with_class(member, traits) || is_descriptor(member)) return true;
+    if (goes_with_class(member, traits) || is_made_with(wiring_, member, "__set_name__"))
+      return true;
     return program_.symbol(member).is(DefKind::kFunction) && is_marked(member);
   }
 
@@ -222,23 +223,6 @@ class Members {
                      Rule::kType);
       }
     }
-  }
-
-  // `size = Field()`, where Field.__set_name__ tells the class of it.
-  bool is_descriptor(SymbolId member) {
-    for (const Definition& definition : program_.definitions(member)) {
-      if (definition.def->kind != DefKind::kVariable) continue;
-      for (const Use& use : definition.uses()) {
-        if (!use.is_reference() || !use.has(Use::kCalled)) continue;
-        for (const Target& target : wiring_.resolver.resolve(definition, use)) {
-          if (target.kind == Target::kSymbol && program_.symbol(target.id).is(DefKind::kClass) &&
-              !wiring_.hierarchy.inherited(target.id, "__set_name__").empty()) {
-            return true;
-          }
-        }
-      }
-    }
-    return false;
   }
 
   NodeId family_name(SymbolId id, NameId name) {

@@ -34,20 +34,24 @@ struct Recording {
   std::vector<std::string> function_files;
   std::vector<std::string> function_names;
   std::vector<std::string> files;
+  std::string writers;  // the functions that store something or call for an effect, as gaps
   std::vector<std::string> modules;
   Seen outside;
   std::vector<Seen> imports;
   std::vector<Seen> stores;
+  std::vector<Seen> first_calls;  // what happened inside the first call of each function
   std::vector<Seen> tests;
 
   static void fields(auto& self, auto&& field) {
     field("function_files", self.function_files);
     field("function_names", self.function_names);
     field("files", self.files);
+    field("writers", self.writers);
     field("modules", self.modules);
     field("outside", self.outside);
     field("imports", self.imports);
     field("stores", self.stores);
+    field("first_calls", self.first_calls);
     field("tests", self.tests);
   }
 };

@@ -17,6 +17,7 @@ std::optional<Ledger> Ledger::load(Workspace& workspace, const Stream& stream) {
     const auto unpack = [&](const Trace& trace) {
       return Observation{unpack_indexes(trace.functions, ledger.functions_.size()),
                          unpack_indexes(trace.shared, ledger.functions_.size()),
+                         unpack_indexes(trace.inherited, ledger.functions_.size()),
                          unpack_indexes(trace.files, state->opened_files.size()),
                          trace.started_process};
     };

@@ -26,6 +26,7 @@ struct EnteredFunction {
 struct Observation {
   std::vector<std::uint32_t> functions;  // sorted indexes into Ledger::functions()
   std::vector<std::uint32_t> shared;     // those of them that a fixture of wider scope entered
+  std::vector<std::uint32_t> inherited;  // others, which ran in the first call of one of them
   std::vector<std::uint32_t> files;      // sorted indexes into Ledger::opened_files()
   bool started_process = false;
 };

@@ -15,6 +15,7 @@ constexpr std::size_t kSpareTraces = 500;
 void write_trace(BinaryWriter& out, const Trace& trace) {
   out.text(trace.functions);
   out.text(trace.shared);
+  out.text(trace.inherited);
   out.text(trace.files);
   out.value<std::uint8_t>(trace.started_process ? 1 : 0);
   out.value(trace.first_run);
@@ -22,8 +23,14 @@ void write_trace(BinaryWriter& out, const Trace& trace) {
 }
 
 Trace read_trace(BinaryReader& in) {
-  return {std::string(in.text()),        std::string(in.text()),    std::string(in.text()),
-          in.value<std::uint8_t>() != 0, in.value<std::uint32_t>(), in.value<std::uint32_t>()};
+  const auto text = [&] { return std::string(in.text()); };
+  return {text(),
+          text(),
+          text(),
+          text(),
+          in.value<std::uint8_t>() != 0,
+          in.value<std::uint32_t>(),
+          in.value<std::uint32_t>()};
 }
 
 // Neighbouring ids share most of their text, so each is written as what it adds to the last.

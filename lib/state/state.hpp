@@ -45,6 +45,7 @@ struct Entry {
 struct Trace {
   std::string functions;
   std::string shared;
+  std::string inherited;
   std::string files;
   bool started_process = false;
   std::uint32_t first_run = 0;

@@ -1,9 +1,11 @@
 #include "state/traces.hpp"
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "base/text.hpp"
 #include "state/index_set.hpp"
@@ -40,9 +42,12 @@ class Tables {
     Indexes numbers;
     for (std::size_t i = 0; i < recording.function_files.size(); ++i) {
       const std::string& file = recording.function_files[i];
-      const auto [number, is_new] = functions_(concat(file, ":", recording.function_names[i]));
+      // A closure counts for the function around it.
+      const std::string& qualname = recording.function_names[i];
+      const std::string name = qualname.substr(0, qualname.find(".<locals>"));
+      const auto [number, is_new] = functions_(concat(file, ":", name));
       numbers.push_back(number);
-      if (is_new) state_.functions.push_back({file, recording.function_names[i]});
+      if (is_new) state_.functions.push_back({file, name});
     }
     return numbers;
   }
@@ -63,15 +68,61 @@ class Tables {
   Numbering files_;
 };
 
-void add_members(std::string& packed, std::string_view gaps, const Indexes& numbers) {
-  Indexes members = unpack_indexes(packed, UINT32_MAX);
+// Those below `limit`.
+Indexes from_gaps(std::string_view gaps, std::size_t limit) {
+  Indexes members;
   std::uint64_t index = 0;
   for (const std::string_view gap : split(gaps, ' ')) {
     index += static_cast<std::uint64_t>(parse_integer(gap).value_or(0));
-    if (index < numbers.size()) members.push_back(numbers[index]);
+    if (index < limit) members.push_back(static_cast<std::uint32_t>(index));
   }
+  return members;
+}
+
+void add_members(std::string& packed, const Indexes& more, const Indexes& numbers) {
+  Indexes members = unpack_indexes(packed, UINT32_MAX);
+  for (const std::uint32_t index : more) members.push_back(numbers[index]);
   packed = pack_indexes(std::move(members));
 }
+
+// A function may remember what its first call in a process worked out, in ways that no rule can
+// list. So if that call wrote anything, whoever entered the function later inherits what it ran.
+class FirstCalls {
+ public:
+  explicit FirstCalls(const Recording& recording)
+      : inside_(recording.function_files.size()), seen_for_(inside_.size()) {
+    const Indexes writers = from_gaps(recording.writers, inside_.size());
+    for (const Recording::Seen& call : recording.first_calls) {
+      Indexes inside = from_gaps(call.functions, inside_.size());
+      // A constructor that it calls writes to an object that is new.
+      const auto leaves_state = [&](std::uint32_t function) {
+        return std::ranges::binary_search(writers, function) &&
+               (function == call.owner ||
+                !recording.function_names[function].ends_with(".__init__"));
+      };
+      if (call.owner < inside_.size() && std::ranges::any_of(inside, leaves_state))
+        inside_[call.owner] = std::move(inside);
+    }
+  }
+
+  Indexes inherited_by(Indexes entered) {
+    const auto own = static_cast<std::ptrdiff_t>(entered.size());
+    ++asked_;
+    for (const std::uint32_t function : entered) seen_for_[function] = asked_;
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows
+    for (std::size_t next = 0; next < entered.size(); ++next) {
+      for (const std::uint32_t function : inside_[entered[next]]) {
+        if (std::exchange(seen_for_[function], asked_) != asked_) entered.push_back(function);
+      }
+    }
+    return {entered.begin() + own, entered.end()};
+  }
+
+ private:
+  std::vector<Indexes> inside_;
+  Indexes seen_for_;  // by function: the last question that came to it
+  std::uint32_t asked_ = 0;
+};
 
 std::map<std::string_view, Trace> merge_recordings(const Journal& journal, State& state) {
   Tables tables(state);
@@ -79,10 +130,13 @@ std::map<std::string_view, Trace> merge_recordings(const Journal& journal, State
   for (const Recording& recording : journal.recordings) {
     const Indexes functions = tables.functions(recording);
     const Indexes files = tables.files(recording);
+    FirstCalls first_calls(recording);
     const auto add = [&](const Recording::Seen& seen, Trace& trace) {
-      add_members(trace.functions, seen.functions, functions);
-      add_members(trace.shared, seen.shared, functions);
-      add_members(trace.files, seen.files, files);
+      const Indexes entered = from_gaps(seen.functions, functions.size());
+      add_members(trace.functions, entered, functions);
+      add_members(trace.shared, from_gaps(seen.shared, functions.size()), functions);
+      add_members(trace.inherited, first_calls.inherited_by(entered), functions);
+      add_members(trace.files, from_gaps(seen.files, files.size()), files);
       trace.started_process |= seen.process;
     };
     add(recording.outside, state.outside);
@@ -116,7 +170,8 @@ void add_traces(const Journal& journal, const std::vector<Entry*>& passed, State
   }
 
   const auto content = [](const Trace& trace) {
-    return std::tuple(trace.functions, trace.shared, trace.files, trace.started_process);
+    return std::tuple(trace.functions, trace.shared, trace.inherited, trace.files,
+                      trace.started_process);
   };
   std::map<decltype(content({})), std::uint32_t> known;
   for (std::uint32_t i = 0; i < state.traces.size(); ++i) known[content(state.traces[i])] = i;
