@@ -105,6 +105,8 @@ SPECS = {
             "f7dfc39b8d7fda7a1ca62a8dbb449ffd340a117c1206b68c50b1a481fb95181d",
             ("tinydb",),
             requires=("pyyaml==6.0.2",),
+            # Run as root, a mutant makes it write outside the checkout, and fail from then on.
+            pytest_args=("--deselect=tests/test_storages.py::test_json_invalid_directory",),
         ),
         Spec(
             "sympy",
