@@ -24,9 +24,6 @@ constexpr std::array kSources{
     Source{"accounts.py",
 #include "plugin/accounts.py.inc"
     },
-    Source{"bytecode.py",
-#include "plugin/bytecode.py.inc"
-    },
     Source{"charges.py",
 #include "plugin/charges.py.inc"
     },
@@ -48,8 +45,14 @@ constexpr std::array kSources{
     Source{"recorder.py",
 #include "plugin/recorder.py.inc"
     },
+    Source{"recording.py",
+#include "plugin/recording.py.inc"
+    },
     Source{"selection.py",
 #include "plugin/selection.py.inc"
+    },
+    Source{"watched.py",
+#include "plugin/watched.py.inc"
     },
 };
 // clang-format on

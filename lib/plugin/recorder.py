@@ -20,8 +20,7 @@ import re
 import sys
 import weakref
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from inspect import CO_ASYNC_GENERATOR, CO_GENERATOR, CO_OPTIMIZED
+from collections.abc import Callable, Iterable, Iterator
 from multiprocessing.process import BaseProcess
 from os import O_RDWR, O_WRONLY, fsdecode, getcwd
 from sys import _current_frames, _getframe
@@ -29,14 +28,13 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from .accounts import EXACT_CALLS, Account, Function, Store, Stores
-from .bytecode import branches, writes
+from .accounts import EXACT_CALLS, Account, Stores
 from .children import Children
 from .probes import is_installed, loaded_files
+from .recording import Recording
+from .watched import EVENTS, MONITORING, STARTS, Watched
 
-MONITORING: Any = sys.__dict__["monitoring"]
-EVENTS, DISABLE = MONITORING.events, MONITORING.DISABLE
-STARTS = EVENTS.PY_START | EVENTS.PY_RESUME
+DISABLE = MONITORING.DISABLE
 GLOBAL_EVENTS = EVENTS.PY_THROW | EVENTS.PY_UNWIND  # they have no local form
 # The others are reserved for debuggers, coverage, profilers and optimizers.
 FREE_TOOLS = (4, 3)
@@ -44,31 +42,6 @@ PROCESS_EVENTS = ("os.exec", "os.fork", "os.forkpty", "os.posix_spawn", "os.spaw
 BY_PRODUCT = re.compile(r"/__pycache__|/\.coverage(\.[^/]*)?$")
 # multiprocessing spawns with no audit event.
 PROCESS_START = BaseProcess.start.__code__
-
-
-class Watched:
-    """One of the project's code objects."""
-
-    __slots__ = ("code", "events", "function", "has_fired", "is_function", "is_new", "store")
-
-    def __init__(self, code: CodeType, function: Function, store: Store | None) -> None:
-        self.code = code
-        self.function = function
-        self.is_function = bool(code.co_flags & CO_OPTIMIZED)  # not a module or a class's body
-        self.store = store if self.is_function else None
-        self.has_fired = False
-        # Until its first call, if it can choose to skip some work.
-        self.is_new = self.is_function and not code.co_name.startswith("test") and branches(code)
-        self.choose_events()
-
-    def choose_events(self) -> None:
-        is_followed = self.store or self.is_new
-        self.events = STARTS
-        if is_followed or self.code.co_name == "<module>":
-            self.events |= EVENTS.PY_RETURN
-        # A coroutine stays at its await while other tasks work for it.
-        if is_followed and self.code.co_flags & (CO_GENERATOR | CO_ASYNC_GENERATOR):
-            self.events |= EVENTS.PY_YIELD
 
 
 class Recorder:
@@ -420,7 +393,7 @@ class Recorder:
         return sorted(self._read.difference(self._files, self.outputs()))
 
     def finish(self, tests: dict[str, list[Account]]) -> dict[str, Any] | None:
-        """Return the recording as lib/state/journal.hpp reads it, or None if it has a gap.
+        """Return the recording, or None if it has a gap.
 
         A test's own account comes before those that it shares.
         """
@@ -430,50 +403,11 @@ class Recorder:
         loaded = {file for file in map(self._project_file, loaded_files()) if file.endswith(".py")}
         if not is_whole or not loaded <= self._watched_files:
             return None
-        functions: dict[Function, int] = {}
-        files: dict[str, int] = {}
-        resolved: dict[str, set[str]] = {}
-
-        def observe(accounts: Sequence[Account]) -> dict[str, Any]:
-            shared = set().union(*(account.functions for account in accounts[1:]))
-            entered = accounts[0].functions | shared
-            # Compiled templates have code too, and running it is a use of their file.
-            opened = {file for file, _ in entered if not file.endswith(".py")}
-            for path in set().union(*(account.paths for account in accounts)):
-                if path not in resolved:
-                    resolved[path] = self._project_paths([path])
-                opened |= resolved[path]
-            fields = {
-                "functions": _gaps(entered, functions),
-                "shared": _gaps(shared, functions),
-                "files": _gaps(opened, files),
-                "process": any(account.process for account in accounts),
-            }
-            return {name: value for name, value in fields.items() if value}
-
-        def observe_all(owners: Iterable[tuple[object, Sequence[Account]]]) -> list[dict[str, Any]]:
-            return [{"owner": owner, **observe(accounts)} for owner, accounts in owners]
-
-        modules = {file: each for file, each in self._modules.items() if each.functions}
-        recording: dict[str, Any] = {
-            "modules": list(modules),
-            "outside": observe(self._shared),
-            "imports": observe_all(enumerate([each] for each in modules.values())),
-            "tests": observe_all(tests.items()),
-        }
-        stores = {store: n for each, n in functions.items() if (store := self._stores.of(each))}
-        calls = self._stores.first_calls
-        first_calls = [(n, [calls[each]]) for each, n in functions.items() if each in calls]
-        recording["stores"] = observe_all((n, [store]) for store, n in stores.items())
-        recording["first_calls"] = observe_all(first_calls)
-        entered = [each for each in self._watched.values() if each.function in functions]
-        recording["writers"] = _gaps({e.function for e in entered if writes(e.code)}, functions)
-        self._read = set(files)
-        return recording | {
-            "function_files": [file for file, _ in functions],
-            "function_names": [name for _, name in functions],
-            "files": list(files),
-        }
+        recording = Recording(self._project_paths)
+        recording.add_owners(self._shared, self._modules, tests)
+        recording.add_insides(self._stores, self._watched.values())
+        self._read = set(recording.files)
+        return recording.fields()
 
 
 def _stack(frame: FrameType | None) -> Iterator[FrameType]:
@@ -491,11 +425,3 @@ def _absolute(path: Any) -> str:
         return name if name.startswith("/") else f"{getcwd()}/{name}"
     except (TypeError, OSError):
         return ""
-
-
-def _gaps(members: set[Any], numbers: dict[Any, int]) -> str:
-    """Number the members, and write each as its distance from the one before."""
-    for member in sorted(members.difference(numbers)):
-        numbers[member] = len(numbers)
-    ordered = sorted(map(numbers.__getitem__, members))
-    return " ".join(str(number - before) for before, number in zip([0, *ordered], ordered))
