@@ -1,7 +1,6 @@
 #include "facts/memos.hpp"
 
 #include <algorithm>
-#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -15,8 +14,8 @@ namespace {
 
 // found = cache.get(key), where cache = self._cache
 constexpr int kMaxLocalsFollowed = 2;
-
-std::span<const Node> subtree(const Node& node) { return {&node, node.size}; }
+// A larger value is no lookup, and reading it for each guard would be quadratic.
+constexpr std::uint32_t kMaxLookupNodes = 200;
 
 bool adds_items(std::string_view method) {
   static const WordSet setters(
@@ -133,7 +132,9 @@ class Memos {
         Name& name = locals_[tree_.text(target)];
         name.is_bound = true;
         // A new collection is no lookup, and no alias.
-        if (name.value == nullptr && !value->is(Syntax::kComprehension)) name.value = value;
+        if (name.value == nullptr && !value->is(Syntax::kComprehension) &&
+            value->size <= kMaxLookupNodes)
+          name.value = value;
         return;
       }
       // A property or an operator may do the work.

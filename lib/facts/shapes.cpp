@@ -1,7 +1,6 @@
 #include "facts/shapes.hpp"
 
 #include <algorithm>
-#include <span>
 
 #include "facts/facts.hpp"
 #include "facts/literals.hpp"
@@ -9,8 +8,6 @@
 
 namespace gk {
 namespace {
-
-std::span<const Node> subtree(const Node& node) { return {&node, node.size}; }
 
 // Literals cannot fail, so changing one cannot break an import.
 bool evaluates(const Node& value) {

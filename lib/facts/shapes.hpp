@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "facts/tree.hpp"
 
 namespace gk {
+
+inline std::span<const Node> subtree(const Node& node) { return {&node, node.size}; }
 
 std::uint32_t shape_of_value(const Tree& tree, const Node& wrapped);
 

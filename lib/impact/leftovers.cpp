@@ -86,11 +86,7 @@ class Leftovers {
 
   [[nodiscard]] bool is_metaclass(SymbolId id) const {
     return std::ranges::any_of(wiring_.hierarchy.ancestry(id), [&](SymbolId base) {
-      return std::ranges::any_of(wiring_.hierarchy.info(base).outside_bases,
-                                 [](const auto& name) {
-                                   return name == "builtins.type" || name.ends_with("Meta");
-                                 }) &&
-             wiring_.hierarchy.info(base).metaclasses.empty();
+      return contains(wiring_.hierarchy.info(base).outside_bases, "builtins.type");
     });
   }
 

@@ -1,10 +1,9 @@
 #include "plan/select.hpp"
 
-#include <set>
-
 #include <unistd.h>
 
 #include <cerrno>
+#include <set>
 #include <system_error>
 
 #include "plan/ids.hpp"
