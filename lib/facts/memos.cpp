@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/text.hpp"
 #include "base/word_set.hpp"
 #include "facts/literals.hpp"
 #include "facts/scopes.hpp"
@@ -81,7 +82,7 @@ class Memos {
   void survey(const Node& node) {
     switch (node.kind) {
       case Syntax::kWith:
-        if (tree_.text(*node.nth(0)).find("suppress(") == std::string_view::npos) return;
+        if (!has_substring(tree_.text(*node.nth(0)), "suppress(")) return;
         [[fallthrough]];
       case Syntax::kIf:
       case Syntax::kMatch:
@@ -156,7 +157,7 @@ class Memos {
     work_.push_back(&node);
     const Node& function = *node.nth(0);
     const std::string_view name = called_name(tree_, node);
-    const Node* attribute = name.find("setattr") != name.npos ? argument(tree_, node, 1) : nullptr;
+    const Node* attribute = has_substring(name, "setattr") ? argument(tree_, node, 1) : nullptr;
     if (attribute != nullptr) {
       const std::string_view text = key_of(*attribute);
       places_[text] = {&node, is_own_argument(node) ? text : "", true};
