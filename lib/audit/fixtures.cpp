@@ -28,14 +28,14 @@ class Requests {
       : analysis_(analysis), wiring_(analysis.wiring), program_(analysis.program), graph_(graph) {}
 
   std::vector<SymbolId> unused() {
-    for (const auto& [id, support] : analysis_.suite.supports) {
+    for (SymbolId id = 0; id < program_.symbols().size(); ++id) {
       const Symbol& symbol = program_.symbol(id);
-      if (support == Support::kFixture && symbol.exists && graph_.is_test_code(symbol.module)) {
+      if (analysis_.suite.supports[id] == Support::kFixture && symbol.exists &&
+          graph_.is_test_code(symbol.module)) {
         unused_.push_back(id);
       }
     }
     if (unused_.empty()) return {};
-    std::ranges::sort(unused_);
     drop_requested();
     if (!unused_.empty()) drop_spelled();
     return std::move(unused_);

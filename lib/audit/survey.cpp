@@ -45,7 +45,7 @@ bool is_import(const Reference& reference) {
 
 Survey::Survey(Workspace& workspace, const Stream& stream, AuditOptions options)
     : options_(options),
-      analysis_(workspace, stream),
+      analysis_(workspace, stream, nullptr, Purpose::kAudit),
       program_(analysis_.program),
       graph_(analysis_.wiring),
       silence_(graph_) {
@@ -104,8 +104,7 @@ bool Survey::is_definition(SymbolId id) const {
 
 bool Survey::is_audited(SymbolId id) const {
   if (is_definition(id)) return options_.with_private || !is_private(program_.name(id));
-  const auto support = analysis_.suite.supports.find(id);
-  return support != analysis_.suite.supports.end() && support->second == Support::kFixture &&
+  return analysis_.suite.supports[id] == Support::kFixture &&
          graph_.is_test_code(program_.symbol(id).module);
 }
 

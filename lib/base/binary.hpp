@@ -4,9 +4,11 @@
 
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 
@@ -15,8 +17,41 @@ namespace gk {
 template <class T>
 concept Plain = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> && alignof(T) <= 8;
 
+// Inside a struct: lets `item` write and read it. It does not compile unless it lists every member.
+#define GK_MEMBERS(...)             \
+  static auto members(auto& self) { \
+    auto& [__VA_ARGS__] = self;     \
+    return std::tie(__VA_ARGS__);   \
+  }
+
+template <class T>
+concept HasMembers = requires(T& whole) {
+  T::members(whole);
+};
+template <class T>
+concept Textual = std::is_convertible_v<T, std::string_view>;
+template <class T>
+concept Flat = Plain<T> && !HasMembers<T> && !Textual<T>;
+
 class BinaryWriter {
  public:
+  // A plain value, text, a struct with GK_MEMBERS, or a vector or span of any of them.
+  template <class T>
+  void item(const T& whole) {
+    if constexpr (HasMembers<T>) {
+      std::apply([&](const auto&... member) { (item(member), ...); }, T::members(whole));
+    } else if constexpr (Textual<T>) {
+      text(whole);
+    } else if constexpr (!requires { whole.begin(); }) {
+      value(whole);
+    } else if constexpr (Flat<typename T::value_type>) {
+      array(whole);
+    } else {
+      count(whole.size());
+      for (const auto& part : whole) item(part);
+    }
+  }
+
   template <Plain T>
   void value(const T& item) {
     bytes_.append(reinterpret_cast<const char*>(&item), sizeof item);
@@ -56,6 +91,24 @@ class BinaryReader {
  public:
   // For `array`, `bytes` must be 8-byte aligned, as a std::string, a blob and a mapping are.
   explicit BinaryReader(std::string_view bytes) : bytes_(bytes) {}
+
+  // A string_view or a span is left to point into the input.
+  template <class T>
+  void item(T& whole) {
+    if constexpr (HasMembers<T>) {
+      std::apply([&](auto&... member) { (item(member), ...); }, T::members(whole));
+    } else if constexpr (Textual<T>) {
+      whole = text();
+    } else if constexpr (!requires { whole.begin(); }) {
+      whole = value<T>();
+    } else if constexpr (Flat<typename T::value_type>) {
+      const auto parts = array<typename T::value_type>();
+      whole = T(parts.begin(), parts.end());
+    } else {
+      whole.resize(count());
+      for (auto& part : whole) item(part);
+    }
+  }
 
   template <Plain T>
   T value() {
@@ -109,5 +162,20 @@ class BinaryReader {
   std::size_t at_ = 0;
   bool ok_ = true;
 };
+
+template <class T>
+std::string encode(const T& whole) {
+  BinaryWriter out;
+  out.item(whole);
+  return out.take();
+}
+
+template <class T>
+std::optional<T> decode(std::string_view bytes) {
+  BinaryReader in(bytes);
+  T whole;
+  in.item(whole);
+  return in.finished() ? std::optional(std::move(whole)) : std::nullopt;
+}
 
 }  // namespace gk

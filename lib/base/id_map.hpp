@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/binary.hpp"
+
 namespace gk {
 
 class IdMap {
@@ -35,6 +37,8 @@ class IdMap {
     const std::uint32_t found = find(key);
     return found != kAbsent ? found : insert(key, make()).first;
   }
+
+  static auto members(auto& self) { return std::tie(self.slots_, self.size_); }
 
  private:
   struct [[gnu::packed]] Slot {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/binary.hpp"
 #include "base/text.hpp"
 
 namespace gk {
@@ -35,6 +36,10 @@ struct PytestConfig {
                                          "dist",  "node_modules", "venv",   "{arch}"};
   std::vector<std::string> ignored;        // --ignore
   std::vector<std::string> ignored_globs;  // --ignore-glob
+
+  GK_MEMBERS(file, python_files, python_classes, python_functions, pythonpath, usefixtures, plugins,
+             words, reports, django_settings, doctest_modules, doctest_globs, arguments, starts,
+             norecursedirs, ignored, ignored_globs)
 
   // `top` and `cwd` are absolute.
   static PytestConfig load(const PytestRoot& root, const std::string& top, const std::string& cwd);

@@ -7,12 +7,16 @@
 #include <string_view>
 #include <vector>
 
+#include "base/binary.hpp"
+
 namespace gk {
 
 // One entry of `[tool.gerenuk.links]`: "data/*.csv" = ["shop.prices:load", "tests/test_io.py"].
 struct FileLink {
   std::string glob;
   std::vector<std::string> readers;  // as written: symbols, modules, or paths relative to the root
+
+  GK_MEMBERS(glob, readers)
 
   [[nodiscard]] bool covers(std::string_view path) const;
 };
@@ -33,6 +37,10 @@ struct Settings {
   std::int64_t max_depth = 50;
   std::int64_t max_symbols = 2000;
   std::int64_t budget_ms = 60000;
+
+  GK_MEMBERS(base, pytest_command, ignore_paths, ignore_decorators, source_dirs, links,
+             audit_ignore, granularity, order, references, learn, plugin, max_depth, max_symbols,
+             budget_ms)
 
   // From the nearest pyproject.toml, between `root` and `top` (both absolute), that has the table.
   // Throws on an unknown or ill-typed setting.

@@ -179,12 +179,12 @@ Explanation explain(Stream& stream, std::string_view word) {
   const bool has_state = stream.begin().mode == "changed" && !stream.has<record::Verdict>();
   const std::optional<Ledger> ledger = has_state ? Ledger::load(workspace, stream) : std::nullopt;
   const Ledger* state = ledger ? &*ledger : nullptr;
-  Analysis analysis(workspace, stream, state);
+  Analysis analysis(workspace, stream, state, Purpose::kExplain);
   const Subject subject = find_subject(analysis, word);
   if (!subject.symbol) return TestExplainer(analysis, stream, state).explain(subject);
   const bool is_of_present = state == nullptr && !stream.has<record::File>();
   if (is_of_present) return explain_symbol(analysis, *subject.symbol);
-  Analysis present(workspace, Stream());
+  Analysis present(workspace, Stream(), nullptr, Purpose::kExplain);
   return explain_symbol(present, *subject.symbol);
 }
 

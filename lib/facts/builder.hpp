@@ -13,9 +13,10 @@ namespace gk {
 class FactsBuilder {
  public:
   std::uint32_t add_def(DefKind kind, std::string_view name);
+  std::uint32_t copy_def(Def def, std::string_view name);  // without its uses
   Def& def(std::uint32_t index) { return defs_[index]; }
   Def& current() { return defs_.back(); }
-  [[nodiscard]] std::string_view name(const Def& def) const;
+  [[nodiscard]] std::string_view name(const Def& def) const { return string(def.name); }
 
   void add_use(UseKind kind, std::string_view text, std::uint32_t flags, std::uint32_t line);
   void add_power(Power power, std::uint32_t flags, std::uint32_t line);
@@ -26,11 +27,16 @@ class FactsBuilder {
  private:
   std::uint32_t intern(std::string_view text);
   void add(const Use& use);
+  [[nodiscard]] std::string_view string(std::uint32_t index) const;
+  [[nodiscard]] std::uint64_t hash_of(const Use& use) const;
+  void split_uses(Def& def);
+  void add_to_outline(const Def& def);
 
   FactsHeader header_;
   std::vector<Def> defs_;
   std::vector<Use> uses_;
   std::vector<std::uint32_t> offsets_{0};
+  std::vector<std::uint64_t> hashes_;  // by string
   std::string bytes_;
   IdMap strings_{256};
   IdMap seen_{1024};

@@ -1,7 +1,11 @@
 // What one file says, with no knowledge of any other: its definitions, and what each one uses.
 // Facts are a flat blob that is read in place from the cache. Nothing later sees a syntax tree.
+//
+// The ordinary names and strings in a function's body are its inner uses. All else is the file's
+// outline, which most edits leave as it was.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -46,10 +50,12 @@ struct Def {
   std::uint64_t signature = 0;  // of a function's parameters, which only its callers depend on
   std::uint64_t body = 0;       // fingerprint of what runs when a function is called
   std::uint64_t doc = 0;
+  std::uint64_t inner = 0;  // a hash of its inner uses
   std::uint32_t name = 0;
   std::uint32_t parent = kNone;  // the enclosing class
   std::uint32_t guard = kNone;
   std::uint32_t first_use = 0;
+  std::uint32_t first_inner_use = 0;
   std::uint32_t end_use = 0;
   std::uint32_t line = 1;        // of the name
   std::uint32_t first_line = 1;  // decorators included
@@ -57,7 +63,7 @@ struct Def {
   std::uint32_t flags = 0;
   std::uint16_t column = 0;  // of the name, in bytes from 0
   DefKind kind = DefKind::kModule;
-  std::uint8_t padding = 0;
+  std::array<std::uint8_t, 5> padding{};
 
   [[nodiscard]] bool has(std::uint32_t any) const { return (flags & any) != 0; }
 };
@@ -146,7 +152,8 @@ struct Use {
   };
 
   std::uint32_t text = 0;
-  std::uint32_t line = 0;  // of the first such use in its definition
+  std::uint32_t line =
+      0;  // of the first such use in its definition; 0 if only an earlier version has it
   std::uint32_t flags = 0;
   UseKind kind = UseKind::kGlobal;
 
@@ -161,6 +168,7 @@ struct Use {
 
 // The blob: this header, the definitions, the uses, the strings' offsets, the strings' bytes.
 struct FactsHeader {
+  std::uint64_t outline = 0;
   std::uint32_t defs = 0;
   std::uint32_t uses = 0;
   std::uint32_t strings = 0;
@@ -179,6 +187,14 @@ class Facts {
   [[nodiscard]] std::span<const Use> uses(const Def& def) const {
     return uses_.subspan(def.first_use, def.end_use - def.first_use);
   }
+  [[nodiscard]] std::span<const Use> outline_uses(const Def& def) const {
+    return uses(def).first(def.first_inner_use - def.first_use);
+  }
+  [[nodiscard]] std::span<const Use> inner_uses(const Def& def) const {
+    return uses(def).last(def.end_use - def.first_inner_use);
+  }
+  // A hash of the outline, without its lines.
+  [[nodiscard]] std::uint64_t outline() const { return header_.outline; }
   [[nodiscard]] std::span<const Use> all_uses() const { return uses_; }
   [[nodiscard]] std::string_view string(std::uint32_t index) const {
     return {bytes_ + offsets_[index], offsets_[index + 1] - offsets_[index]};

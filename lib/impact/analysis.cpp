@@ -18,11 +18,33 @@ std::vector<EditedFile> edited_files(const Workspace& workspace, const Stream& s
 
 }  // namespace
 
-Analysis::Analysis(Workspace& space, const Stream& stream, const Ledger* ledger)
+Analysis::Analysis(Workspace& space, const Stream& stream, const Ledger* ledger, Purpose purpose)
     : workspace(space),
-      program(space, edited_files(space, stream)),
+      program(space, edited_files(space, stream),
+              purpose == Purpose::kAudit ? Versions::kApart : Versions::kMerged),
       wiring(space, program),
-      files(wiring) {
+      files(wiring),
+      kept_(*this) {
+  if (purpose == Purpose::kSelect && kept_.restore()) {
+    is_loaded = wiring.imports.run_by(loads());
+  } else {
+    wire_project();
+    if (purpose != Purpose::kAudit) sort_edges(wiring.graph);
+    if (purpose == Purpose::kSelect) kept_.replace();
+  }
+  if (ledger == nullptr) {
+    wire_bodies(wiring);
+    return;
+  }
+  const std::size_t first_observed = wiring.graph.edges.size();
+  wire_observed_files(*this, *ledger);
+  wire_data_files(wiring, files);
+  wire_module_objects(wiring, first_observed);
+  wire_observed_bodies(*this, *ledger);
+}
+
+// All that rests on the project alone.
+void Analysis::wire_project() {
   const std::vector<EntryPoint> entry_points = wire_entry_points(wiring);
   wire_members(wiring);
   // The names in functions' bodies are half of the work, and no other rule needs their edges.
@@ -36,16 +58,13 @@ Analysis::Analysis(Workspace& space, const Stream& stream, const Ledger* ledger)
   suite = wire_suite(wiring, files, entry_points);
   wire_shared_state();
   if (workspace.settings().granularity == "module") wire_whole_modules();
-  if (ledger != nullptr) wire_observed_files(*this, *ledger);
+  wire_imports(wiring);
+  for (FileNodes::Id id = 0; id < files.entries().size(); ++id)
+    is_named_by_code.push_back(files.is_used(id, Access::kNamed) ? 1 : 0);
   wire_data_files(wiring, files);
   const std::vector<Edge> edges = names.get();
   wiring.graph.edges.insert(wiring.graph.edges.end(), edges.begin(), edges.end());
-  wire_modules(wiring);
-  if (ledger != nullptr) {
-    wire_observed_bodies(*this, *ledger);
-  } else {
-    wire_bodies(wiring);
-  }
+  wire_module_objects(wiring, 0);
 }
 
 // All tests run in one process, after all their files have been imported.

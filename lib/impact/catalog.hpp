@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "base/binary.hpp"
+
 namespace gk {
 
 class Stream;
@@ -20,11 +22,15 @@ struct CatalogFile {
   std::uint32_t place = 0;
   std::uint32_t symbols_reached = 0;
   std::string highest_module;  // the least foundational module that it reaches
+
+  GK_MEMBERS(path, module, always_import, place, symbols_reached, highest_module)
 };
 
 struct CatalogTest {
   std::uint32_t file = 0;
   std::string name;  // the node id after "path::"
+
+  GK_MEMBERS(file, name)
 };
 
 // A fixture or hook that gk-closure named in place of its tests.
@@ -32,6 +38,8 @@ struct CatalogSupport {
   std::string symbol;
   std::string file;
   std::vector<std::uint32_t> users;  // indexes of tests
+
+  GK_MEMBERS(symbol, file, users)
 };
 
 // A function whose result may outlive a test, and the lines of it that a later test may skip.
@@ -40,6 +48,8 @@ struct CatalogStore {
   std::string qualname;
   std::uint32_t first_line = 0;
   std::uint32_t last_line = 0;
+
+  GK_MEMBERS(file, qualname, first_line, last_line)
 
   static void fields(auto& self, auto&& field) {
     field("file", self.file);
@@ -58,6 +68,8 @@ struct Catalog {
   // snapshot, that project code names.
   std::vector<std::string> named_variables;
   std::vector<std::string> named_ignored_files;
+
+  GK_MEMBERS(files, tests, supports, stores, named_variables, named_ignored_files)
 
   [[nodiscard]] std::string node_id(const CatalogTest& test) const {
     return files[test.file].path + "::" + test.name;

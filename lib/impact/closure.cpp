@@ -61,16 +61,16 @@ class Reporter {
     });
     if (first == route.path.end()) return;
     const SymbolId id = *analysis_.wiring.symbol_at(edges[*first].to);
-    const auto support = suite_.supports.find(id);
+    const Support support = suite_.supports[id];
     const auto rule = static_cast<Rule>(edges[*first].label);
-    if (support == suite_.supports.end() || (rule != Rule::kFixture && rule != Rule::kHook) ||
+    if (support == Support::kNeither || (rule != Rule::kFixture && rule != Rule::kHook) ||
         std::ranges::any_of(route.path, [&](EdgeId edge) { return edges[edge].is_gate(); }) ||
         !reported_.insert(mix(0, id), 0).second) {
       return;
     }
     CatalogSupport users = list_users(analysis_, affected_.search(), id);
     record::Impact impact{.symbol = users.symbol,
-                          .kind = support->second == Support::kFixture ? "fixture" : "hook",
+                          .kind = support == Support::kFixture ? "fixture" : "hook",
                           .file = users.file,
                           .line = analysis_.program.line(id)};
     explain(impact, route, id);

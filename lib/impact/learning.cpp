@@ -39,7 +39,7 @@ void wire_observed_files(Analysis& analysis, const Ledger& ledger) {
   for (const std::uint32_t index : ledger.outside().files) {
     const FileNodes::Id id = find(index);
     if (id != kNone && !files.entries()[id].is_folder && !is_python(files.entries()[id].path) &&
-        !files.is_used(id, Access::kNamed) && !is_config_file(files.entries()[id].path)) {
+        analysis.is_named_by_code[id] == 0 && !is_config_file(files.entries()[id].path)) {
       analysis.wiring.edge({analysis.wiring.every_test()}, files.use(id, Access::kMaybe),
                            Rule::kObserved);
     }

@@ -77,7 +77,7 @@ std::vector<Target> Hierarchy::meanings(const Definition& definition, const Use&
 }
 
 void Hierarchy::add_bases(const Definition& definition, ClassInfo& info) const {
-  for (const Use& use : definition.uses()) {
+  for (const Use& use : definition.outline_uses()) {
     if (!use.is_reference() || !use.has(Use::kBase | Use::kMetaclass)) continue;
     const std::vector<Target> targets = meanings(definition, use);
     info.has_computed_base |= targets.empty();
@@ -99,7 +99,7 @@ void Hierarchy::add_bases(const Definition& definition, ClassInfo& info) const {
 // A class inside a function may mix two families.
 void Hierarchy::join_local_bases(const Definition& definition) {
   SymbolId previous = kNone;
-  for (const Use& use : definition.uses()) {
+  for (const Use& use : definition.outline_uses()) {
     if (!use.has(Use::kLocalBase) || !use.is_reference()) continue;
     for (const Target& target : meanings(definition, use)) {
       if (target.kind != Target::kSymbol || indexes_[target.id] == kNone) continue;

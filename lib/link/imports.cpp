@@ -12,7 +12,7 @@ ImportGraph::ImportGraph(const Program& program, const Resolver& resolver)
   parallel_for(statements_.size(), 2000, [&](std::size_t id) {
     if (program.module(id).parent != kNone) runs_[id].push_back(program.module(id).parent);
     for (const Definition& definition : program.definitions_in(id)) {
-      for (const Use& use : definition.uses()) {
+      for (const Use& use : definition.outline_uses()) {
         if (use.kind != UseKind::kLoad) continue;
         // Source code in a string is run by whoever uses the string.
         const bool at_import =

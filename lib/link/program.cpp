@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "change/file_kinds.hpp"
+#include "facts/merge.hpp"
 #include "sources/facts_cache.hpp"
 
 namespace gk {
@@ -19,6 +20,17 @@ std::uint64_t key_of(Scope scope, std::uint32_t owner, NameId name) {
 std::string_view import_name(const Module& module) {
   const std::string_view name = base_name(module.is_package ? module.folder : module.path);
   return module.is_package ? name : name.substr(0, name.size() - 3);
+}
+
+bool is_test_file(const PytestConfig& pytest, std::string_view path) {
+  return pytest.is_test_file_name(path) && pytest.visits(path);
+}
+
+// Tests are analysed wherever they are: source-dirs names the code under test.
+bool is_analysed(const Workspace& workspace, std::string_view path) {
+  return is_python(path) &&
+         (workspace.settings().analyses(path) || is_test_file(workspace.pytest(), path) ||
+          is_conftest(path) || !test_folder_of(path).empty());
 }
 
 // A test's way to a change may lead through code outside source-dirs, so what may be imported from
@@ -57,9 +69,11 @@ std::string_view registry_key(const Definition& definition, const Use& use) {
   return option == "name" ? value : "";
 }
 
-Program::Program(Workspace& workspace, std::vector<EditedFile> edited)
+Program::Program(Workspace& workspace, std::vector<EditedFile> edited, Versions versions)
     : layout_(workspace), edited_(std::move(edited)) {
   add_files(workspace);
+  add_old_files(workspace, versions);
+  describe_modules(workspace.pytest());
   std::size_t defs = 0;
   for (Unit& unit : units_) {
     unit.first_definition = defs;
@@ -77,52 +91,64 @@ Program::Program(Workspace& workspace, std::vector<EditedFile> edited)
 }
 
 void Program::add_files(Workspace& workspace) {
-  const PytestConfig& pytest = workspace.pytest();
-  const auto is_test_file = [&](std::string_view path) {
-    return pytest.is_test_file_name(path) && pytest.visits(path);
-  };
-  // Tests are analysed wherever they are: source-dirs names the code under test.
-  const auto is_analysed = [&](std::string_view path) {
-    return is_python(path) && (workspace.settings().analyses(path) || is_test_file(path) ||
-                               is_conftest(path) || !test_folder_of(path).empty());
-  };
   std::vector<const SnapshotFile*> files;
   std::vector<const SnapshotFile*> outside;
   for (const SnapshotFile& file : workspace.snapshot().files()) {
-    if (is_python(file.path)) (is_analysed(file.path) ? files : outside).push_back(&file);
+    if (is_python(file.path))
+      (is_analysed(workspace, file.path) ? files : outside).push_back(&file);
   }
   while (!files.empty()) {
     const std::vector<Facts> facts = load_facts(workspace, files);
     for (std::size_t i = 0; i < files.size(); ++i) {
       const ModuleId id = add_module(files[i]->path, /*is_folder=*/false);
       modules_[id].exists = true;
+      modules_[id].first_unit = units_.size();
       units_.push_back({facts[i], id});
     }
     files = take_imported(facts, outside);
   }
+}
 
-  std::vector<std::string> versions;
+void Program::add_old_files(Workspace& workspace, Versions versions) {
+  std::vector<std::string> wanted;
   std::vector<ModuleId> owners;
   for (const EditedFile& file : edited_) {
-    if (!is_analysed(file.path) || (file.old.empty() && find_module(file.path) == kNone)) continue;
+    if (!is_analysed(workspace, file.path) || (file.old.empty() && find_module(file.path) == kNone))
+      continue;
     const ModuleId id = add_module(file.path, /*is_folder=*/false);
     modules_[id].is_edited = true;
     if (file.old.empty()) continue;
-    versions.push_back(file.old);
+    wanted.push_back(file.old);
     owners.push_back(id);
   }
-  const auto old = load_old_facts(workspace, versions);
+  const auto old = load_old_facts(workspace, wanted);
   for (std::size_t i = 0; i < old.size(); ++i) {
-    if (old[i]) units_.push_back({.facts = *old[i], .module = owners[i], .is_old = true});
+    if (!old[i]) continue;
+    Module& module = modules_[owners[i]];
+    if (versions == Versions::kMerged && module.exists &&
+        merge(units_[module.first_unit], *old[i])) {
+      module.is_edited = false;
+    } else {
+      units_.push_back({.facts = *old[i], .module = owners[i], .is_old = true});
+    }
   }
+}
 
+bool Program::merge(Unit& unit, const Facts& old) {
+  if (unit.facts.outline() != old.outline() || old.is_opaque()) return false;
+  if (auto merged = merge_inner_uses(unit.facts, old))
+    unit.facts = Facts(merged_facts_.emplace_back(std::move(*merged)));
+  return true;
+}
+
+void Program::describe_modules(const PytestConfig& pytest) {
   std::ranges::stable_sort(units_, {}, &Unit::module);
   for (std::size_t i = 0; i < units_.size(); ++i) {
     Module& module = modules_[units_[i].module];
-    if (!module.has_file()) module.first_unit = i;
+    if (module.end_unit == 0) module.first_unit = i;
     module.end_unit = i + 1;
     module.is_opaque |= units_[i].facts.is_opaque();
-    module.is_test_file = module.exists && is_test_file(module.path);
+    module.is_test_file = module.exists && is_test_file(pytest, module.path);
     module.is_test_code = pytest.is_test_file_name(module.path) || is_conftest(module.path) ||
                           !test_folder_of(module.path).empty();
   }
@@ -185,7 +211,7 @@ void Program::add_symbols(const Unit& unit) {
         (def.kind != DefKind::kFunction && def.kind != DefKind::kClass) ||
         modules_[unit.module].is_test_file)
       continue;
-    for (const Use& use : unit.facts.uses(def)) {
+    for (const Use& use : unit.facts.outline_uses(def)) {
       const std::string_view key = registry_key(definitions_.back(), use);
       if (!key.empty()) add_name(key);
     }

@@ -2,10 +2,13 @@
 //
 // A changed file contributes its old definitions beside its new ones, so that whatever a test
 // reached before the edit, or reaches after it, is in the one program. All the definitions of a
-// name in one scope are one symbol.
+// name in one scope are one symbol. Where the edit left the outline as it was, the two versions may
+// be merged, and the module then looks as if it had not been edited.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -64,8 +67,15 @@ struct Definition {
   const Unit* unit = nullptr;
   SymbolId symbol = kNone;
   std::uint32_t next = kNone;  // of the same symbol
+  // Some rule has asked for its uses, so edges anywhere may rest on its inner ones.
+  mutable bool is_inspected = false;
 
-  [[nodiscard]] std::span<const Use> uses() const { return unit->facts.uses(*def); }
+  [[nodiscard]] std::span<const Use> uses() const {
+    std::atomic_ref(is_inspected).store(true, std::memory_order_relaxed);
+    return unit->facts.uses(*def);
+  }
+  // A rule that needs no more than these leaves the kept graph good after an edit to the body.
+  [[nodiscard]] std::span<const Use> outline_uses() const { return unit->facts.outline_uses(*def); }
   [[nodiscard]] std::string_view text(const Use& use) const { return unit->facts.text(use); }
   [[nodiscard]] ModuleId module() const { return unit->module; }
   [[nodiscard]] bool runs_at_import() const {
@@ -115,15 +125,19 @@ struct Chain {
   }
 };
 
+enum class Versions : std::uint8_t { kMerged, kApart };
+
 class Program {
  public:
-  Program(Workspace& workspace, std::vector<EditedFile> edited);
+  Program(Workspace& workspace, std::vector<EditedFile> edited,
+          Versions versions = Versions::kMerged);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] const std::vector<EditedFile>& edited() const { return edited_; }
   [[nodiscard]] const std::vector<Module>& modules() const { return modules_; }
+  [[nodiscard]] const std::vector<Unit>& units() const { return units_; }
   [[nodiscard]] const std::vector<Symbol>& symbols() const { return symbols_; }
   [[nodiscard]] const std::vector<Definition>& definitions() const { return definitions_; }
   [[nodiscard]] const std::vector<std::string_view>& names() const { return names_; }
@@ -176,6 +190,9 @@ class Program {
 
  private:
   void add_files(Workspace& workspace);
+  void add_old_files(Workspace& workspace, Versions versions);
+  bool merge(Unit& unit, const Facts& old);
+  void describe_modules(const PytestConfig& pytest);
   ModuleId add_module(std::string_view path, bool is_folder);
   NameId add_name(std::string_view name);
   void add_symbols(const Unit& unit);
@@ -187,6 +204,7 @@ class Program {
   std::vector<EditedFile> edited_;
   std::vector<Module> modules_;
   std::vector<Unit> units_;
+  std::deque<std::string> merged_facts_;
   std::vector<Symbol> symbols_;
   std::vector<Definition> definitions_;
   std::vector<std::string_view> names_;

@@ -56,7 +56,7 @@ bool Resolver::read_exports(ModuleId module) {
   if (versions.size() != program_.module(module).end_unit - program_.module(module).first_unit)
     return false;
   for (const Definition& definition : program_.definitions_in(module)) {
-    for (const Use& use : definition.uses()) {
+    for (const Use& use : definition.outline_uses()) {
       if (use.kind == UseKind::kGlobal && definition.text(use).starts_with("__all__")) return false;
       if (definition.symbol != all || use.kind != UseKind::kString) continue;
       exports_.insert(pair_key(module, program_.find_name(definition.text(use))), 0);

@@ -1,5 +1,7 @@
 #include "project/workspace.hpp"
 
+#include <atomic>
+
 #include "base/build.hpp"
 #include "base/error.hpp"
 #include "base/paths.hpp"
@@ -17,6 +19,8 @@ namespace {
 // Enough for several runs at once.
 constexpr std::size_t kSnapshotsKept = 4;
 constexpr std::size_t kResultsKept = 12;
+// For a branch, its base and --changed.
+constexpr std::size_t kGraphsKept = 4;
 
 Shelf snapshots(const Location& location) {
   return {join_path(location.cache, "snapshots"), kSnapshotsKept};
@@ -24,6 +28,10 @@ Shelf snapshots(const Location& location) {
 
 Shelf results(const Location& location) {
   return {join_path(location.cache, "results"), kResultsKept};
+}
+
+Shelf graphs(const Location& location) {
+  return {join_path(location.cache, "graphs"), kGraphsKept};
 }
 
 std::string cache_outside_git(const std::string& top) {
@@ -152,6 +160,12 @@ std::optional<std::string> Workspace::read(std::string_view path) const {
   return read_file(join_path(top(), path));
 }
 
+std::string Workspace::read(const SnapshotFile& file) {
+  std::string bytes = read(file.path).value_or("");
+  if (!file.is_as_on_disk(top())) std::atomic_ref(has_drifted_).store(true);
+  return bytes;
+}
+
 std::vector<std::optional<std::string>> Workspace::read_old(
     const std::vector<std::string>& versions) {
   std::vector<std::optional<std::string>> contents(versions.size());
@@ -183,6 +197,15 @@ void Workspace::leave(const Digest& key, std::string_view bytes) {
 
 std::optional<std::string> Workspace::pick_up(const Digest& key) const {
   return results(location_).get(key);
+}
+
+void Workspace::keep_graph(const Digest& key, std::string bytes) {
+  keeping_graph_ = std::async(
+      [shelf = graphs(location_), key, bytes = std::move(bytes)] { shelf.put(key, bytes); });
+}
+
+std::optional<Sealed> Workspace::kept_graph(const Digest& key) const {
+  return graphs(location_).map(key);
 }
 
 }  // namespace gk

@@ -2,6 +2,7 @@
 // Inside lib/, paths are relative to the top; records hold them relative to the root.
 #pragma once
 
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +13,7 @@
 #include "config/settings.hpp"
 #include "project/location.hpp"
 #include "store/blob_store.hpp"
+#include "store/sealed.hpp"
 #include "store/snapshot.hpp"
 #include "stream/records.hpp"
 
@@ -49,6 +51,10 @@ class Workspace {
 
   // The file as it is on disk now. Safe from many threads.
   [[nodiscard]] std::optional<std::string> read(std::string_view path) const;
+  // The same, for what may be kept under the snapshot's name. "" if it cannot be read.
+  [[nodiscard]] std::string read(const SnapshotFile& file);
+  // Whether one of those had been saved again since the snapshot.
+  [[nodiscard]] bool has_drifted() const { return has_drifted_; }
   // The contents that the `old` fields of `file` records name, in one batch. A field is "git:" and
   // a blob id, or the hex of a content digest, which the store may hold for configuration files.
   std::vector<std::optional<std::string>> read_old(const std::vector<std::string>& versions);
@@ -59,6 +65,10 @@ class Workspace {
   void leave(const Digest& key, std::string_view bytes);
   [[nodiscard]] std::optional<std::string> pick_up(const Digest& key) const;
 
+  // Linked graphs are large, so one is written in the background, until the workspace ends.
+  void keep_graph(const Digest& key, std::string bytes);
+  [[nodiscard]] std::optional<Sealed> kept_graph(const Digest& key) const;
+
  private:
   Location location_;
   std::string root_;
@@ -67,6 +77,8 @@ class Workspace {
   std::optional<Digest> named_snapshot_;
   std::optional<Snapshot> snapshot_;
   std::unique_ptr<BlobStore> store_;
+  bool has_drifted_ = false;
+  std::future<void> keeping_graph_;
 };
 
 }  // namespace gk

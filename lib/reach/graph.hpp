@@ -20,6 +20,9 @@ struct Edge {
   std::uint32_t label : 8 = 0;
 
   [[nodiscard]] bool is_gate() const { return also != kNoNode; }
+  [[nodiscard]] bool is_same_link(const Edge& other) const {
+    return from == other.from && also == other.also && to == other.to && label == other.label;
+  }
 };
 
 struct Graph {
@@ -37,6 +40,9 @@ struct Graph {
   }
 };
 
+// By `from`, and otherwise as they were, without those that repeat an earlier one but for its line.
+void sort_edges(Graph& graph);
+
 // Lists of values by a small key, in two arrays.
 template <class Value>
 class Grouped {
@@ -53,6 +59,8 @@ class Grouped {
   std::span<const Value> operator[](std::uint32_t key) const {
     return {values_.data() + starts_[key], values_.data() + starts_[key + 1]};
   }
+
+  [[nodiscard]] std::span<const Value> all() const { return values_; }
 
  private:
   std::vector<std::uint32_t> starts_;

@@ -7,12 +7,6 @@
 namespace gk {
 namespace {
 
-// A definition's uses begin with those of its header. The first that is not ends the search.
-bool may_be_in_header(const Use& use) {
-  return use.has(Use::kHead | Use::kNested) || use.kind == UseKind::kOption ||
-         use.kind == UseKind::kParameter;
-}
-
 bool is_heeded_decorator(const Wiring& wiring, const Definition& definition, const Use& use) {
   return use.is_reference() && use.has(Use::kDecorator) &&
          !is_ignored_decorator(wiring, definition.text(use));
@@ -45,7 +39,7 @@ bool is_decorated_by_object(const Wiring& wiring, const Definition& definition) 
   const auto is_method = [](const Target& target) {
     return target.kind == Target::kSymbol && !target.rest.empty();
   };
-  return std::ranges::any_of(definition.uses(), [&](const Use& use) {
+  return std::ranges::any_of(definition.outline_uses(), [&](const Use& use) {
     if (use.kind == UseKind::kAttribute) return use.has(Use::kHead);
     return is_heeded_decorator(wiring, definition, use) &&
            std::ranges::any_of(wiring.hierarchy.meanings(definition, use), is_method);
@@ -89,8 +83,7 @@ bool is_made_with(Wiring& wiring, SymbolId variable, std::string_view method) {
 Decorators decorators_of(const Wiring& wiring, const Definition& definition) {
   Decorators found;
   if (!definition.def->has(Def::kEvaluates)) return found;
-  for (const Use& use : definition.uses()) {
-    if (!may_be_in_header(use)) break;
+  for (const Use& use : definition.outline_uses()) {
     if (!is_heeded_decorator(wiring, definition, use)) continue;
     for (const Target& target : wiring.hierarchy.meanings(definition, use)) {
       std::string name = outside_name_of(wiring, target);

@@ -102,7 +102,7 @@ Footprint Effects::of_decorator(const Definition& definition, const Use& use) {
 
 Footprint Effects::of_decorators(const Definition& definition) {
   Footprint out;
-  for (const Use& use : definition.uses()) {
+  for (const Use& use : definition.outline_uses()) {
     if (use.is_reference() && use.has(Use::kDecorator)) add_decorator(definition, use, out);
   }
   if (out.mutates_argument || out.may_write_outside) add_arguments(definition, out);
@@ -130,7 +130,7 @@ Footprint Effects::of_subclassing(SymbolId id) {
 
 // register(REGISTRY, handler) may change any mutable object that it is given.
 void Effects::add_arguments(const Definition& definition, Footprint& out) {
-  for (const Use& use : definition.uses()) {
+  for (const Use& use : definition.outline_uses()) {
     const bool is_passed = use.has(Use::kArgument) && use.has(Use::kHead) && !use.has(Use::kCalled);
     if (!use.is_reference() || !is_passed) continue;
     for (const Target& target : wiring_.hierarchy.meanings(definition, use)) {

@@ -14,8 +14,7 @@ FileNodes::FileNodes(Wiring& wiring)
     entries_[add(file.path, /*is_folder=*/false)].file = &file;
   }
   for (const EditedFile& file : wiring.program.edited()) add(file.path, /*is_folder=*/false);
-  is_wired_.resize(entries_.size() * static_cast<std::size_t>(Access::kCount));
-  first_node_ = wiring.graph.add_nodes(is_wired_.size());
+  first_node_ = wiring.add_lazy_nodes(entries_.size() * static_cast<std::size_t>(Access::kCount));
 }
 
 FileNodes::Id FileNodes::add(std::string_view path, bool is_folder) {
@@ -44,14 +43,14 @@ std::span<const FileNodes::Id> FileNodes::with_extension(std::string_view extens
 }
 
 std::optional<FileNodes::Id> FileNodes::entry_at(NodeId node) const {
-  if (node < first_node_ || node - first_node_ >= is_wired_.size()) return std::nullopt;
+  if (node < first_node_ || node >= this->node(entries_.size(), Access::kMaybe))
+    return std::nullopt;
   return (node - first_node_) / static_cast<NodeId>(Access::kCount);
 }
 
 NodeId FileNodes::use(Id id, Access access) {
   const NodeId own = node(id, access);
-  if (is_wired_[own - first_node_]) return own;
-  is_wired_[own - first_node_] = true;
+  if (!wiring_.starts_wiring(own)) return own;
   const Entry& entry = entries_[id];
   for (Id child = entry.first_child; child != kNone; child = entries_[child].next_child) {
     if (!is_python(entries_[child].path)) wiring_.edge({own}, use(child, access), Rule::kFile);

@@ -47,7 +47,7 @@ class FileNodes {
   // The node, wired to those that it implies: for a folder, the same of each data file below it.
   NodeId use(Id id, Access access);
   [[nodiscard]] bool is_used(Id id, Access access) const {
-    return is_wired_[node(id, access) - first_node_];
+    return wiring_.is_wired(node(id, access));
   }
   // For a folder: the Python files below it, as text and as code.
   NodeId sources_below(Id id);
@@ -66,7 +66,6 @@ class FileNodes {
   IdMap extension_ids_;
   std::vector<std::vector<Id>> extensions_;
   NodeId first_node_ = 0;
-  std::vector<bool> is_wired_;
   std::vector<Id> newly_read_;
 };
 

@@ -242,7 +242,10 @@ class Members {
 
 }  // namespace
 
-void wire_members(Wiring& wiring) { Members(wiring).wire(); }
+void wire_members(Wiring& wiring) {
+  Members(wiring).wire();
+  wiring.notes.first_on_demand = wiring.graph.nodes;
+}
 
 NodeId member_name(const Wiring& wiring, SymbolId owner, std::string_view name) {
   const SymbolId family = wiring.hierarchy.family(owner);

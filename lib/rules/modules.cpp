@@ -7,18 +7,20 @@ namespace {
 
 class Modules {
  public:
-  explicit Modules(Wiring& wiring)
-      : wiring_(wiring), program_(wiring.program), is_wired_(wiring.graph.nodes) {}
+  explicit Modules(Wiring& wiring) : wiring_(wiring), program_(wiring.program) {}
 
-  void wire() {
+  void wire_imports() {
     for (ModuleId id = 0; id < program_.modules().size(); ++id) wire_import(id);
-    // NOLINTNEXTLINE(modernize-loop-convert): each edge that this adds is looked at in turn
-    for (std::size_t next = 0; next < wiring_.graph.edges.size(); ++next) {
+  }
+
+  void wire_objects(std::size_t first_edge) {
+    // Each edge that this adds is looked at in turn.
+    for (std::size_t next = first_edge; next < wiring_.graph.edges.size(); ++next) {
       const Edge edge = wiring_.graph.edges[next];
-      if (edge.to == wiring_.power(Power::kReadsAnyAttribute) && first_time(edge.to))
+      if (edge.to == wiring_.power(Power::kReadsAnyAttribute) && wiring_.starts_wiring(edge.to))
         wire_any_attribute();
       const auto id = wiring_.module_at(edge.to);
-      if (!id || !first_time(edge.to)) continue;
+      if (!id || !wiring_.starts_wiring(edge.to)) continue;
       if (edge.to == at(*id, Aspect::kEscaped)) wire_escaped(*id);
       if (edge.to == at(*id, Aspect::kWhole)) wire_whole(*id);
       if (edge.to == at(*id, Aspect::kTree)) wire_tree(*id);
@@ -27,12 +29,6 @@ class Modules {
 
  private:
   [[nodiscard]] NodeId at(ModuleId id, Aspect aspect) const { return wiring_.module(id, aspect); }
-
-  bool first_time(NodeId node) {
-    if (is_wired_[node]) return false;
-    is_wired_[node] = true;
-    return true;
-  }
 
   void wire_import(ModuleId id) {
     const Module& module = program_.module(id);
@@ -116,12 +112,15 @@ class Modules {
 
   Wiring& wiring_;
   const Program& program_;
-  std::vector<bool> is_wired_;
 };
 
 }  // namespace
 
-void wire_modules(Wiring& wiring) { Modules(wiring).wire(); }
+void wire_imports(Wiring& wiring) { Modules(wiring).wire_imports(); }
+
+void wire_module_objects(Wiring& wiring, std::size_t first_edge) {
+  Modules(wiring).wire_objects(first_edge);
+}
 
 std::vector<ModuleId> modules_called(const Wiring& wiring, std::string_view name) {
   const Program& program = wiring.program;

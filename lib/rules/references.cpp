@@ -11,6 +11,11 @@ namespace {
 
 NodeId node(SymbolId id, Level level) { return Wiring::symbol(id, level); }
 
+// No inspection: an inner use gives edges from its own function's body, and no others.
+std::span<const Use> uses_to_wire(const Definition& definition) {
+  return definition.unit->facts.uses(*definition.def);
+}
+
 // A use that needs neither files nor a new node.
 bool is_name_in_body(const Definition& definition, const Use& use) {
   const bool is_name = use.is_reference() || use.kind == UseKind::kSelf ||
@@ -31,13 +36,13 @@ class References {
 
   void wire_names_in_bodies() {
     for (const Definition& definition : program_.definitions()) {
-      if (definition.def->kind != DefKind::kFunction) continue;
-      const NodeId body = wiring_.body(definition.symbol);
-      const std::uint32_t added = is_restorer(definition) ? Use::kStored : 0U;
-      for (const Use& use : definition.uses()) {
-        if (is_name_in_body(definition, use)) wire_use(definition, use, body, added);
-      }
+      if (definition.def->kind == DefKind::kFunction) wire_names_in_body(definition);
     }
+  }
+
+  void wire_function(SymbolId id) {
+    for (const Definition& definition : program_.definitions(id)) wire_definition(definition);
+    for (const Definition& definition : program_.definitions(id)) wire_names_in_body(definition);
   }
 
   void wire() {
@@ -57,6 +62,14 @@ class References {
   }
 
  private:
+  void wire_names_in_body(const Definition& definition) {
+    const NodeId body = wiring_.body(definition.symbol);
+    const std::uint32_t added = is_restorer(definition) ? Use::kStored : 0U;
+    for (const Use& use : uses_to_wire(definition)) {
+      if (is_name_in_body(definition, use)) wire_use(definition, use, body, added);
+    }
+  }
+
   void wire_levels(SymbolId id) {
     const Symbol& symbol = program_.symbol(id);
     if (symbol.is_only(DefKind::kImport) || symbol.kinds == 0) return;
@@ -83,13 +96,13 @@ class References {
         wire_use(definition, definition.uses()[0], node(id, Level::kShape), Use::kWeak);
       return;
     }
-    const bool calls = std::ranges::any_of(definition.uses(), [](const Use& use) {
+    const bool calls = std::ranges::any_of(definition.outline_uses(), [](const Use& use) {
       return use.has(Use::kHead) && use.has(Use::kCalled | Use::kDecorator | Use::kMetaclass);
     });
     if (def.kind == DefKind::kFunction) wire_inspection(definition);
     if (def.kind == DefKind::kVariable && calls)
       wiring_.edge({node(id, Level::kShape)}, node(id, Level::kUse), Rule::kPart);
-    for (const Use& use : definition.uses()) {
+    for (const Use& use : uses_to_wire(definition)) {
       if (is_name_in_body(definition, use)) continue;
       wire_own_use(definition, use, calls);
       if (!use.has(Use::kHead) || !definition.runs_at_import() || (!calls && !use.is_reference()))
@@ -128,7 +141,7 @@ class References {
 
   // A framework that is given a function builds the types that its annotations name.
   void wire_inspection(const Definition& definition) {
-    const auto uses = definition.uses();
+    const auto uses = definition.outline_uses();
     if (std::ranges::none_of(
             uses, [](const Use& use) { return use.has(Use::kAnnotation) && use.has(Use::kHead); }))
       return;
@@ -206,7 +219,8 @@ class References {
                       std::uint32_t flags) {
     const std::string_view text = definition.text(use);
     // `if key in REGISTRY: raise` just before storing it.
-    if (use.has(Use::kSearched) && std::ranges::any_of(definition.uses(), [&](const Use& other) {
+    if (use.has(Use::kSearched) &&
+        std::ranges::any_of(definition.outline_uses(), [&](const Use& other) {
           return other.text == use.text && other.kind == use.kind && other.has(Use::kStored);
         })) {
       flags |= Use::kStored;
@@ -225,7 +239,7 @@ class References {
   }
 
   bool has_outside_local_base(const Definition& definition) {
-    return std::ranges::any_of(definition.uses(), [&](const Use& use) {
+    return std::ranges::any_of(definition.outline_uses(), [&](const Use& use) {
       return use.is_reference() && use.has(Use::kLocalBase) &&
              std::ranges::any_of(
                  wiring_.resolver.resolve(definition, use), [&](const Target& target) {
@@ -271,6 +285,11 @@ class References {
 void wire_names_in_bodies(Wiring& wiring) { References(wiring).wire_names_in_bodies(); }
 
 void wire_references(Wiring& wiring, FileNodes& files) { References(wiring, &files).wire(); }
+
+void wire_functions(Wiring& wiring, FileNodes& files, std::span<const SymbolId> functions) {
+  References references(wiring, &files);
+  for (const SymbolId id : functions) references.wire_function(id);
+}
 
 void wire_bodies(Wiring& wiring) {
   for (SymbolId id = 0; id < wiring.program.symbols().size(); ++id) {

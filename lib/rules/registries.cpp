@@ -150,7 +150,7 @@ class Registries {
     wiring_.gate({wiring_.name(program_.symbol(definition.symbol).name)}, keyed, whole,
                  Rule::kRegistry);
     const Use* decorator = nullptr;
-    for (const Use& use : definition.uses()) {
+    for (const Use& use : definition.outline_uses()) {
       if (use.is_reference() && use.has(Use::kDecorator)) decorator = &use;
       const std::string_view key = registry_key(definition, use);
       const bool is_computed =

@@ -35,6 +35,8 @@ NodeId member_name(const Wiring& wiring, SymbolId owner, std::string_view name);
 // references.cpp: what each definition uses. The first is safe on a lane, the second does the rest.
 void wire_names_in_bodies(Wiring& wiring);
 void wire_references(Wiring& wiring, FileNodes& files);
+// Both, for these functions alone.
+void wire_functions(Wiring& wiring, FileNodes& files, std::span<const SymbolId> functions);
 
 // Calling a function runs its body. Learning replaces this rule.
 void wire_bodies(Wiring& wiring);
@@ -68,8 +70,10 @@ void wire_data_files(Wiring& wiring, FileNodes& files);
 // registries.cpp: what importing a module leaves behind.
 std::vector<Effect> wire_registries(Wiring& wiring);
 
-// modules.cpp: imports, and modules used as objects. Last, as it wires only those that are.
-void wire_modules(Wiring& wiring);
+// modules.cpp: what importing a module does.
+void wire_imports(Wiring& wiring);
+// Last: the modules that the edges from `first_edge` on use as objects.
+void wire_module_objects(Wiring& wiring, std::size_t first_edge);
 
 // The modules or symbol that a user's "pkg.mod", "pkg.mod:Class.name" or path means.
 std::vector<ModuleId> modules_called(const Wiring& wiring, std::string_view name);

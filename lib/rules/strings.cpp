@@ -87,7 +87,7 @@ bool may_be_command(const Program& program, const Mention& mention) {
     return contains(mention.text, '-') || has_substring(mention.text, "bin/");
   }
   const auto spawns = [](const Use& use) { return use.is(Power::kStartsProcess); };
-  if (std::ranges::any_of(mention.definition->uses(), spawns)) return true;
+  if (std::ranges::any_of(mention.definition->outline_uses(), spawns)) return true;
   const Def& def = *mention.definition->def;
   const bool is_constant = def.kind == DefKind::kVariable && def.has(Def::kConstant);
   return program.module(mention.module).is_test_code &&

@@ -22,11 +22,7 @@ std::shared_ptr<const Wiring::Links> link(const Program& program, Resolver& reso
 }  // namespace
 
 Wiring::Wiring(Workspace& space, const Program& linked)
-    : workspace(space),
-      program(linked),
-      resolver(linked),
-      links(link(linked, resolver)),
-      extras_(linked.symbols().size() / 2) {
+    : workspace(space), program(linked), resolver(linked), links(link(linked, resolver)) {
   graph.add_nodes(program.symbols().size() * static_cast<std::size_t>(Level::kCount));
   modules_ = graph.add_nodes(program.modules().size() * static_cast<std::size_t>(Aspect::kCount));
   names_ = graph.add_nodes(program.names().size());
@@ -41,12 +37,12 @@ Wiring::Wiring(const Wiring& whole)
       program(whole.program),
       resolver(whole.program),
       links(whole.links),
+      notes(whole.notes),
       modules_(whole.modules_),
       names_(whole.names_),
       mentions_(whole.mentions_),
       powers_(whole.powers_),
-      every_test_(whole.every_test_),
-      extras_(whole.extras_) {
+      every_test_(whole.every_test_) {
   graph.edges.reserve(program.definitions().size() * kEdgesPerDefinition);
 }
 
@@ -60,7 +56,13 @@ NodeId Wiring::by_name(SymbolId id) const {
 }
 
 NodeId Wiring::extra(std::uint64_t key) {
-  return extras_.find_or(key, [&] { return graph.add_nodes(1); });
+  return notes.extras.find_or(key, [&] { return graph.add_nodes(1); });
+}
+
+NodeId Wiring::add_lazy_nodes(std::size_t count) {
+  const NodeId first = graph.add_nodes(count);
+  notes.is_wired.resize(graph.nodes - modules_);
+  return first;
 }
 
 void Wiring::edges_to_names(Site from, std::string_view dotted, Rule rule) {

@@ -63,6 +63,17 @@ class Wiring {
   const Hierarchy& hierarchy = *links->hierarchy;
   Graph graph;
 
+  // What the rules must remember of the graph so far, to go on with it.
+  struct Notes {
+    IdMap extras;
+    unsigned exercised = 0;
+    std::vector<std::uint8_t> is_wired;  // by node, less the symbols', up to the last file's
+    NodeId first_on_demand = kNoNode;    // from here on, a node exists only as some use needs it
+
+    GK_MEMBERS(extras, exercised, is_wired, first_on_demand)
+  };
+  Notes notes;
+
   [[nodiscard]] static NodeId symbol(SymbolId id, Level level) {
     return id * static_cast<NodeId>(Level::kCount) + static_cast<NodeId>(level);
   }
@@ -76,11 +87,11 @@ class Wiring {
   [[nodiscard]] NodeId power(Power power) const { return powers_ + static_cast<NodeId>(power); }
   // Notes that some code has the power, and returns its node.
   NodeId exercise(Power used) {
-    exercised_ |= 1U << static_cast<unsigned>(used);
+    notes.exercised |= 1U << static_cast<unsigned>(used);
     return power(used);
   }
   [[nodiscard]] bool is_exercised(Power used) const {
-    return (exercised_ >> static_cast<unsigned>(used) & 1U) != 0;
+    return (notes.exercised >> static_cast<unsigned>(used) & 1U) != 0;
   }
   [[nodiscard]] NodeId every_test() const { return every_test_; }
   [[nodiscard]] NodeId doctest_namespace() const { return every_test_ + 1; }
@@ -94,7 +105,12 @@ class Wiring {
 
   // Something that few nodes need, made when first asked for. `key` tells one from another.
   NodeId extra(std::uint64_t key);
-  [[nodiscard]] NodeId find_extra(std::uint64_t key) const { return extras_.find(key); }
+  [[nodiscard]] NodeId find_extra(std::uint64_t key) const { return notes.extras.find(key); }
+
+  // For the nodes of modules and files that get their edges when something first leads to them.
+  [[nodiscard]] bool is_wired(NodeId node) const { return notes.is_wired[node - modules_] != 0; }
+  bool starts_wiring(NodeId node) { return std::exchange(notes.is_wired[node - modules_], 1) == 0; }
+  NodeId add_lazy_nodes(std::size_t count);
 
   void edge(Site from, NodeId to, Rule rule) { gate(from, kNoNode, to, rule); }
   void gate(Site from, NodeId also, NodeId to, Rule rule) {
@@ -121,8 +137,6 @@ class Wiring {
   NodeId mentions_;
   NodeId powers_;
   NodeId every_test_;
-  IdMap extras_;
-  unsigned exercised_ = 0;
 };
 
 // Keys for Wiring::extra.

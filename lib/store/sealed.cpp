@@ -2,7 +2,6 @@
 
 #include "base/binary.hpp"
 #include "base/build.hpp"
-#include "base/files.hpp"
 #include "base/hash.hpp"
 
 namespace gk {
@@ -22,13 +21,17 @@ bool write_sealed(const std::string& path, std::string_view bytes) {
   return write_atomically(path, std::vector<std::string_view>{bytes, seal});
 }
 
+std::optional<Sealed> map_sealed(const std::string& path) {
+  MappedFile file(path);
+  const std::string_view whole = file.bytes();
+  const std::string_view bytes = whole.substr(0, whole.size() - sizeof(std::uint64_t));
+  if (!whole.ends_with(seal_for(bytes))) return std::nullopt;
+  return Sealed{std::move(file), bytes};
+}
+
 std::optional<std::string> read_sealed(const std::string& path) {
-  auto bytes = read_file(path);
-  if (!bytes || bytes->size() < sizeof(std::uint64_t)) return std::nullopt;
-  const std::size_t size = bytes->size() - sizeof(std::uint64_t);
-  if (!bytes->ends_with(seal_for(std::string_view(*bytes).substr(0, size)))) return std::nullopt;
-  bytes->resize(size);
-  return bytes;
+  const auto sealed = map_sealed(path);
+  return sealed ? std::optional<std::string>(sealed->bytes) : std::nullopt;
 }
 
 }  // namespace gk

@@ -4,7 +4,6 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "store/sealed.hpp"
 
 namespace gk {
 
@@ -18,6 +17,10 @@ void Shelf::put(const Digest& key, std::string_view bytes) const {
 
 std::optional<std::string> Shelf::get(const Digest& key) const {
   return read_sealed(join_path(folder_, key.hex()));
+}
+
+std::optional<Sealed> Shelf::map(const Digest& key) const {
+  return map_sealed(join_path(folder_, key.hex()));
 }
 
 std::optional<std::string> Shelf::newest() const {

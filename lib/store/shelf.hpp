@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/hash.hpp"
+#include "store/sealed.hpp"
 
 namespace gk {
 
@@ -20,6 +21,7 @@ class Shelf {
   // A shelf that cannot be written only costs time.
   void put(const Digest& key, std::string_view bytes) const;
   [[nodiscard]] std::optional<std::string> get(const Digest& key) const;
+  [[nodiscard]] std::optional<Sealed> map(const Digest& key) const;
   [[nodiscard]] std::optional<std::string> newest() const;
 
  private:

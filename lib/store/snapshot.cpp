@@ -52,6 +52,10 @@ std::string serialise(const std::vector<SnapshotFile>& files, std::int64_t taken
 
 }  // namespace
 
+bool SnapshotFile::is_as_on_disk(const std::string& top) const {
+  return status_to_record(join_path(top, path)) == status;
+}
+
 Snapshot Snapshot::take(const std::string& top, std::vector<std::string> paths,
                         const Snapshot& earlier) {
   constexpr std::size_t kGrain = 256;

@@ -22,6 +22,8 @@ struct SnapshotFile {
   Digest content;         // digest() of the bytes, through symlinks; of the stat for a huge file
   std::uint64_t size = 0;
   FileStatus status;  // through symlinks; of the link itself where it leads to no file
+
+  [[nodiscard]] bool is_as_on_disk(const std::string& top) const;  // by its stat
 };
 
 class Snapshot {

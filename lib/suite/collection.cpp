@@ -27,6 +27,7 @@ class Collector {
         program_(wiring.program),
         pytest_(wiring.workspace.pytest()),
         files_(files),
+        suite_{.supports = std::vector<Support>(program_.symbols().size())},
         fixtures_(wiring, suite_),
         plugins_(wiring, files, suite_, fixtures_, entry_points) {}
 

@@ -46,7 +46,7 @@ void wire_binding(Wiring& wiring, Site from, Targets binding) {
 template <class Visit>
 void Fixtures::for_each_parameter(SymbolId function, const Visit& visit) const {
   for (const Definition& definition : program_.definitions(function)) {
-    for (const Use& use : definition.uses()) {
+    for (const Use& use : definition.outline_uses()) {
       if (use.kind == UseKind::kParameter) visit(definition.text(use));
     }
   }
@@ -63,7 +63,7 @@ ScopeId Fixtures::add_scope(ScopeId parent) {
 void Fixtures::read_declaration(const Definition& definition, Declaration& out, int depth) {
   const bool is_function = definition.def->kind == DefKind::kFunction && depth == 0;
   bool declares = false;
-  for (const Use& use : definition.uses()) {
+  for (const Use& use : depth == 0 ? definition.outline_uses() : definition.uses()) {
     if (use.kind == UseKind::kOption) {
       const auto [option, value] = cut(definition.text(use), '=');
       out.autouse |= option == "autouse";
@@ -225,7 +225,7 @@ void Fixtures::wire_requests(NodeId root, ScopeId scope, SymbolId function,
   std::vector<std::string_view> given;  // by parametrize
   const auto add_given = [&](SymbolId id) {
     for (const Definition& definition : program_.definitions(id)) {
-      for (const Use& use : definition.uses()) {
+      for (const Use& use : definition.outline_uses()) {
         if (use.kind != UseKind::kOption) continue;
         const auto [option, name] = cut(definition.text(use), '=');
         if (option == "direct") given.push_back(name);

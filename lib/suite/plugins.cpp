@@ -83,7 +83,8 @@ void Plugins::add_listed_plugins(ModuleId module) {
 void Plugins::wire_hook(NodeId from, Targets targets) {
   wire_targets(wiring_, {from}, targets, Use::kCalled, Rule::kHook);
   for (const Target& target : targets) {
-    if (target.kind == Target::kSymbol) suite_.supports.emplace(target.id, Support::kHook);
+    if (target.kind == Target::kSymbol && suite_.supports[target.id] == Support::kNeither)
+      suite_.supports[target.id] = Support::kHook;
   }
 }
 

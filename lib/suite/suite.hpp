@@ -3,7 +3,6 @@
 
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "rules/rules.hpp"
@@ -16,6 +15,8 @@ struct TestCase {
   SymbolId symbol = kNone;  // the function or doctest, wherever it is defined; kNone in a text file
   NodeId root = kNoNode;
   bool is_doctest = false;
+
+  GK_MEMBERS(file, name, symbol, root, is_doctest)
 };
 
 struct TestFile {
@@ -26,15 +27,19 @@ struct TestFile {
   std::vector<ModuleId> loads;  // what collecting it imports first: itself, conftests and plugins
   std::uint32_t first_test = 0;
   std::uint32_t end_test = 0;
+
+  GK_MEMBERS(path, module, unlisted, loads, first_test, end_test)
 };
 
-enum class Support : std::uint8_t { kFixture, kHook };
+enum class Support : std::uint8_t { kNeither, kFixture, kHook };
 
 struct Suite {
   std::vector<TestFile> files;  // by path
   std::vector<TestCase> tests;
-  std::unordered_map<SymbolId, Support> supports;
+  std::vector<Support> supports;      // by symbol
   bool collects_other_files = false;  // a hook may make tests of any file
+
+  GK_MEMBERS(files, tests, supports, collects_other_files)
 };
 
 // Finds the tests and wires each one's root to all that pytest runs for it.
