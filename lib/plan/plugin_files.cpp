@@ -51,6 +51,9 @@ constexpr std::array kSources{
     Source{"selection.py",
 #include "plugin/selection.py.inc"
     },
+    Source{"shortcut.py",
+#include "plugin/shortcut.py.inc"
+    },
     Source{"watched.py",
 #include "plugin/watched.py.inc"
     },

@@ -15,6 +15,7 @@ import pytest
 
 from .plan import Plan
 from .selection import Selection, is_controller
+from .shortcut import Shortcut
 
 if TYPE_CHECKING:
     from .journal import Journal
@@ -50,7 +51,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     """Register late, so that our wrappers are outside those of every other plugin."""
     selection, journal = config.stash.get(PARTS, (None, None))
-    for part in (selection, journal, journal and journal.charges):
+    for part in (selection, selection and Shortcut(selection), journal, journal and journal.charges):
         if part:
             config.pluginmanager.register(part, f"gerenuk-{type(part).__name__.lower()}")
 

@@ -35,6 +35,12 @@ class Selection:
             return f"{file!r} does not compile: {error}"
         return ""
 
+    def ignores(self, path: Path) -> bool:
+        return self.subtracts and self.plan.file_id(path) in self.plan.ignore
+
+    def has_removed(self) -> bool:
+        return "removed" in self._causes
+
     @pytest.hookimpl(hookwrapper=True)
     def pytest_collection(self) -> Wrapper:
         if (yield).excinfo:
@@ -43,10 +49,10 @@ class Selection:
     @pytest.hookimpl(trylast=True)
     def pytest_ignore_collect(self, collection_path: Path, config: pytest.Config) -> bool | None:
         """Never return False, which would overrule the project's own ignores."""
-        if not self.subtracts or self.plan.file_id(collection_path) not in self.plan.ignore:
+        if not self.ignores(collection_path):
             return None
         # pytest also asks about the neighbours of a file that the user named.
-        if "removed" not in self._causes and _is_asked_for(collection_path, config):
+        if not self.has_removed() and _is_asked_for(collection_path, config):
             self._causes.add("removed")
         return True
 
