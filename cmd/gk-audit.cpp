@@ -53,7 +53,7 @@ int audit(const Options& options) {
     if (!stream) stream.emplace().set_begin(begin);
     for (const record::Finding& finding : found.findings) stream->add(finding);
     for (const record::Unaudited& file : found.unaudited) stream->add(file);
-    print(stream->ndjson());
+    print(stream->ndjson_parts());
   } else {
     print(format == "json" ? json_audit(found, begin.root)
                            : human_audit(found, begin.root, Painter(STDOUT_FILENO)));

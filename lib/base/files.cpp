@@ -62,19 +62,6 @@ void remove_abandoned(const std::string& folder) {
   }
 }
 
-bool write_parts(int descriptor, const std::vector<std::string_view>& parts) {
-  std::string pending;
-  for (const std::string_view part : parts) {
-    if (pending.size() + part.size() > 4 * kChunk) {
-      if (!write_all(descriptor, pending) || !write_all(descriptor, part)) return false;
-      pending.clear();
-    } else {
-      pending += part;
-    }
-  }
-  return write_all(descriptor, pending);
-}
-
 }  // namespace
 
 bool Descriptor::close() { return is_open() && ::close(std::exchange(number_, -1)) == 0; }
@@ -150,6 +137,19 @@ bool write_all(int descriptor, std::string_view bytes) {
   return true;
 }
 
+bool write_all(int descriptor, const std::vector<std::string_view>& parts) {
+  std::string pending;
+  for (const std::string_view part : parts) {
+    if (pending.size() + part.size() > 4 * kChunk) {
+      if (!write_all(descriptor, pending) || !write_all(descriptor, part)) return false;
+      pending.clear();
+    } else {
+      pending += part;
+    }
+  }
+  return write_all(descriptor, pending);
+}
+
 bool write_atomically(const std::string& path, const std::vector<std::string_view>& parts) {
   const std::string folder = path.find('/') == std::string::npos ? "." : concat(folder_of(path));
   if (!make_folders(folder)) return false;
@@ -158,7 +158,7 @@ bool write_atomically(const std::string& path, const std::vector<std::string_vie
                                        std::to_string(now_ns()));
   Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!file.is_open()) return false;
-  if (write_parts(file.number(), parts) && file.close() &&
+  if (write_all(file.number(), parts) && file.close() &&
       std::rename(temporary.c_str(), path.c_str()) == 0) {
     return true;
   }

@@ -60,6 +60,7 @@ std::vector<std::string> list_folder(const std::string& folder);
 bool read_some(int descriptor, std::string& bytes);
 // On failure errno has the reason.
 [[nodiscard]] bool write_all(int descriptor, std::string_view bytes);
+[[nodiscard]] bool write_all(int descriptor, const std::vector<std::string_view>& parts);
 
 // Replaces `path` in one rename, making its folders. On failure the old file stands, and errno has
 // the reason.

@@ -81,7 +81,7 @@ void select_and_print(Stream& stream, const SelectOptions& options) {
     print(safe_ids(workspace, selection));
   } else {
     stream.add(selection.decision);
-    print(stream.ndjson());
+    print(stream.ndjson_parts());
   }
 }
 

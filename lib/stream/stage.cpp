@@ -92,7 +92,7 @@ int run_filter(int argc, char** argv, const char* name, const char* summary,
 void write_stream(const Stream& stream, const Options& options) {
   const std::string format = options.value(kFormatFlag.name).value_or("ndjson");
   if (format == "ndjson") {
-    print(stream.ndjson());
+    print(stream.ndjson_parts());
   } else if (format == "json") {
     print(concat("{\"base\":", to_json(stream.begin().base), ",\"records\":[",
                  join(shown_records(stream), ","), "]}\n"));

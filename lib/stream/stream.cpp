@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <cstring>
-
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 
@@ -20,6 +18,13 @@ Error at_line(std::size_t number, std::string_view cause) {
 
 Error too_long() { return Error("a record in the input is longer than 4 MiB", kFormatHint); }
 
+// Address space only. A stream that is not short is often megabytes, and would be copied as it
+// grew.
+void make_room(std::string& text) {
+  constexpr std::size_t kShort = std::size_t{512} << 10U;
+  if (text.size() > kShort) text.reserve(64 * kShort);
+}
+
 }  // namespace
 
 Stream Stream::read(int descriptor) {
@@ -34,6 +39,7 @@ Stream Stream::read(int descriptor) {
     if (newline != std::string_view::npos) line_start = before + newline + 1;
     if (text.size() - line_start > kMaxRecordSize) throw too_long();
     if (text.size() > kMaxStreamSize) throw Error("the input is longer than 1 GiB");
+    make_room(text);
   }
   return parse(std::move(text));
 }
@@ -102,6 +108,8 @@ void Stream::check_frame() {
 
 void Stream::index_added(std::size_t start, std::size_t type_size) {
   lines_.push_back({{start, text_.size() - start}, {start + kOpening.size(), type_size}});
+  text_ += '\n';
+  make_room(text_);
 }
 
 std::vector<const Stream::Line*> Stream::lines_of(std::string_view type) const {
@@ -124,32 +132,27 @@ void Stream::parse_each(const std::vector<const Line*>& lines,
   });
 }
 
-// Our own stages write `via` last. A list of strings that ends the record has no colon after a
-// quote.
-Json Stream::parse_but_via(std::string_view json, TextList& via) {
-  constexpr std::string_view kField = R"(,"via":[)";
-  const std::size_t start = json.find(kField);
-  if (start == std::string_view::npos || !json.ends_with("\"]}")) return Json::parse(json);
-  const std::string_view items = json.substr(0, json.size() - 2).substr(start + kField.size());
-  if (memmem(items.data(), items.size(), "\":", 2) != nullptr) return Json::parse(json);
-  via = TextList::from_json(items);
-  return Json::parse(concat(json.substr(0, start), "}"));
-}
-
 void Stream::set_begin(record::Begin begin) {
   begin_ = std::move(begin);
   begin_json_.clear();
   append_record(begin_json_, begin_);
 }
 
-std::string Stream::ndjson() const {
-  std::string out;
-  out.reserve(begin_json_.size() + text_.size() + lines_.size() + 64);
+std::vector<std::string_view> Stream::ndjson_parts() const {
   // Bare records gain a frame too, or the next stage could not tell if they were cut short.
-  out.append(begin_json_.empty() ? R"({"type":"begin"})" : begin_json_).append("\n");
-  for (const Line& line : lines_) out.append(view(line.json)).append("\n");
-  out += "{\"type\":\"end\"}\n";
-  return out;
+  std::vector<std::string_view> parts{begin_json_.empty() ? R"({"type":"begin"})"
+                                                          : std::string_view(begin_json_)};
+  std::size_t end = text_.size();  // of the last line
+  for (const Line& line : lines_) {
+    if (line.json.start == end + 1 && text_[end] == '\n') {
+      parts.back() = {parts.back().data(), parts.back().size() + 1 + line.json.size};
+    } else {
+      parts.insert(parts.end(), {"\n", view(line.json)});
+    }
+    end = line.json.start + line.json.size;
+  }
+  parts.emplace_back("\n{\"type\":\"end\"}\n");
+  return parts;
 }
 
 std::vector<Stream::Entry> Stream::entries() const {

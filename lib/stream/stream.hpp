@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "stream/json.hpp"
+#include "stream/own_layout.hpp"
 #include "stream/records.hpp"
 
 namespace gk {
@@ -31,10 +32,9 @@ class Stream {
     const auto found = lines_of(Record::kType);
     std::vector<Record> records(found.size());
     parse_each(found, [&](std::size_t i, std::string_view json) {
-      if constexpr (requires { records[i].via; }) {
-        read_json(parse_but_via(json, records[i].via), records[i]);
-      } else {
-        read_json(Json::parse(json), records[i]);
+      const std::size_t fields = kOpening.size() + Record::kType.size() + 1;
+      if (!json.starts_with(kOpening) || !OwnLayout::read(json.substr(fields), records[i])) {
+        read_json(Json::parse(json), records[i] = {});
       }
       require_subject(records[i]);
     });
@@ -64,7 +64,8 @@ class Stream {
   void set_begin(record::Begin begin);
 
   // Every record, with `begin` first and `end` last.
-  [[nodiscard]] std::string ndjson() const;
+  [[nodiscard]] std::string ndjson() const { return join(ndjson_parts(), ""); }
+  [[nodiscard]] std::vector<std::string_view> ndjson_parts() const;
 
   struct Entry {
     std::string_view type;
@@ -111,7 +112,6 @@ class Stream {
   [[nodiscard]] std::vector<const Line*> lines_of(std::string_view type) const;
   void parse_each(const std::vector<const Line*>& lines,
                   const std::function<void(std::size_t, std::string_view)>& take) const;
-  static Json parse_but_via(std::string_view json, TextList& via);
   void index_added(std::size_t start, std::size_t type_size);
   Line index_input(Span json, std::size_t number);
   void check_frame();

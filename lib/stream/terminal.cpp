@@ -1,5 +1,6 @@
 #include "stream/terminal.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -13,8 +14,14 @@
 
 namespace gk {
 
-void print(std::string_view text) {
-  if (write_all(STDOUT_FILENO, text)) return;
+void print(const std::vector<std::string_view>& parts) {
+#ifdef F_SETPIPE_SZ
+  // With more room in a pipe, its reader works while we write.
+  constexpr std::size_t kPipeSize = std::size_t{1} << 20U;
+  if (std::ranges::any_of(parts, [](std::string_view part) { return part.size() > kPipeSize; }))
+    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, kPipeSize);
+#endif
+  if (write_all(STDOUT_FILENO, parts)) return;
   if (errno == EPIPE) std::_Exit(0);
   throw Error(concat("cannot write the output: ", std::strerror(errno)));
 }
@@ -23,6 +30,8 @@ void print_to_stderr(std::string_view text) { static_cast<void>(write_all(STDERR
 
 std::string printable(std::string_view text) {
   constexpr std::string_view kDigits = "0123456789abcdef";
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c < 0x7F; }))
+    return std::string(text);
   std::string out;
   while (!text.empty()) {
     const auto byte = static_cast<unsigned char>(text[0]);

@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gk {
 
 // If the reader has gone (`| head`), the process ends quietly. Throws on any other failure.
-void print(std::string_view text);
+void print(const std::vector<std::string_view>& parts);
+inline void print(std::string_view text) { print(std::vector{text}); }
 void print_to_stderr(std::string_view text);
 
 // Users' text as it may reach a terminal: control characters and stray bytes become \xNN.
