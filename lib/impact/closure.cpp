@@ -43,6 +43,7 @@ class Reporter {
 
   void explain(record::Impact& impact, const Route& route, SymbolId own) {
     impact.origin = route.seed->change.symbol;
+    if (!stream_.begin().via) return;
     std::vector<Hop> hops = hops_of(analysis_, affected_.path_of(route));
     std::erase_if(hops, [&](const Hop& hop) {
       return hop.node == kNoNode || analysis_.wiring.symbol_at(hop.node) == own;

@@ -52,7 +52,7 @@ class Expander {
 
   void expand_support(const record::Impact& impact) {
     TextList via;
-    if (impact.symbol != impact.origin) via.push_back(impact.symbol);
+    if (impact.symbol != impact.origin && stream_.begin().via) via.push_back(impact.symbol);
     via.append(impact.via);
     const auto add_users = [&](const CatalogSupport& support) {
       for (const std::uint32_t user : support.users)

@@ -13,13 +13,13 @@ struct Kept {
   std::span<const std::uint64_t> inner_uses;  // by definition
   std::span<const std::uint8_t> is_inspected;
   std::uint32_t nodes = 0;
-  std::span<const Edge> edges;
   Wiring::Notes notes;
   Suite suite;
   std::vector<Effect> effects;
   std::vector<std::uint8_t> is_named_by_code;
+  std::span<const Edge> edges;  // last, being most of the bytes
 
-  GK_MEMBERS(inner_uses, is_inspected, nodes, edges, notes, suite, effects, is_named_by_code)
+  GK_MEMBERS(inner_uses, is_inspected, nodes, notes, suite, effects, is_named_by_code, edges)
 };
 
 Digest key_of(Workspace& workspace, const Program& program) {
@@ -132,8 +132,9 @@ void KeptGraph::replace() {
     is_inspected.push_back(definition.is_inspected ? 1 : 0);
   }
   const Wiring& wiring = analysis_.wiring;
-  const Kept kept{inner_uses,   is_inspected,    wiring.graph.nodes, wiring.graph.edges,
-                  wiring.notes, analysis_.suite, analysis_.effects,  analysis_.is_named_by_code};
+  const Kept kept{
+      inner_uses,      is_inspected,      wiring.graph.nodes,         wiring.notes,
+      analysis_.suite, analysis_.effects, analysis_.is_named_by_code, wiring.graph.edges};
   analysis_.workspace.keep_graph(key_, encode(kept));
 }
 

@@ -9,7 +9,7 @@ ImportGraph::ImportGraph(const Program& program, const Resolver& resolver)
     : statements_(program.modules().size()),
       runs_(program.modules().size()),
       is_imported_(program.modules().size()) {
-  parallel_for(statements_.size(), 2000, [&](std::size_t id) {
+  parallel_for(statements_.size(), 256, [&](std::size_t id) {
     if (program.module(id).parent != kNone) runs_[id].push_back(program.module(id).parent);
     for (const Definition& definition : program.definitions_in(id)) {
       for (const Use& use : definition.outline_uses()) {

@@ -51,7 +51,12 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     """Register late, so that our wrappers are outside those of every other plugin."""
     selection, journal = config.stash.get(PARTS, (None, None))
-    for part in (selection, selection and Shortcut(selection), journal, journal and journal.charges):
+    for part in (
+        selection,
+        selection and Shortcut(selection),
+        journal,
+        journal and journal.charges,
+    ):
         if part:
             config.pluginmanager.register(part, f"gerenuk-{type(part).__name__.lower()}")
 

@@ -26,6 +26,7 @@ struct Begin {
   std::string state;     // in --changed, names the state that the files were measured against
   std::string shard;     // "K/N", or ""
   bool verify = false;
+  bool via = true;  // whether records say how a test reaches its change
   // Flags that override settings.
   std::optional<std::string> granularity;
   std::optional<std::string> order;
@@ -51,6 +52,7 @@ struct Begin {
     field("state", self.state);
     field("shard", self.shard);
     field("verify", self.verify);
+    field("via", self.via);
     field("granularity", self.granularity);
     field("order", self.order);
     field("references", self.references);

@@ -11,7 +11,7 @@ from bench.project import Project
 from bench.recording import recording
 from bench.report import median
 from bench.selection import FROM_HEAD, Selector
-from bench.timing import after_edits, empty_cache, function_edits
+from bench.timing import after_edits, empty_cache, function_edits, new_function
 from bench.tools import ours
 
 COLD_RUNS = 3
@@ -23,6 +23,7 @@ class Floors:
     lines: int
     git_status: float
     warm: float
+    new_function: float
     cold: float
     cold_one_core: float
     cold_two_cores: float
@@ -57,6 +58,9 @@ def floors(options: Options, project: Project, count: int) -> Floors:
             lines=sum((checkout.root / f).read_bytes().count(b"\n") for f in files.splitlines()),
             git_status=after_edits(checkout, ["git", "status"], edits),
             warm=after_edits(checkout, select, edits),
+            new_function=after_edits(
+                checkout, select, [new_function(project, edit.path) for edit in edits]
+            ),
             cold=every_core,
             cold_one_core=cold("taskset", "-c", cores[0]),
             cold_two_cores=every_core

@@ -6,9 +6,13 @@ import statistics
 from collections.abc import Callable, Sequence
 
 from bench.checkout import Checkout
-from bench.edit import HARMLESS, Edit, Source
+from bench.edit import Edit, Source
 from bench.process import Argv
 from bench.project import Project
+
+
+# It names something, so that the function must be linked again.
+CALL = "bench_edit = repr(1)"
 
 
 def function_edits(project: Project, count: int) -> list[Edit]:
@@ -20,8 +24,14 @@ def function_edits(project: Project, count: int) -> list[Edit]:
     while paths and len(edits) < count:
         source = Source(project.repo, paths.pop())
         if functions := list(source.functions()):
-            edits.append(source.insert(rng.choice(functions)[1], HARMLESS))
+            edits.append(source.insert(rng.choice(functions)[1], CALL))
     return edits
+
+
+def new_function(project: Project, path: str) -> Edit:
+    """It changes the file's outline, so the whole project is linked again."""
+    end = (project.repo / path).stat().st_size
+    return Edit(path, end, end, "\n\ndef bench_new():\n    pass\n")
 
 
 def after_edits(
