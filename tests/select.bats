@@ -43,6 +43,54 @@ select_only() { printf '{"type":"test","node_id":"%s"}\n' "$@"; }
   each_pytest check
 }
 
+@test "files that only pytest knows to hold tests are still collected" {
+  write .gitignore zz
+  write conftest.py 'def pytest_configure(config):' \
+    '    config.addinivalue_line("python_files", "check_*.py")'
+  commit
+  write zz/folder.py/test_made.py 'def test_made(): pass'
+  write zz/check_it.py 'def test_checked(): pass'
+  write zz/guide.md '>>> 1' 1
+  write zz/plain.py '""">>> 1' 1 '"""'
+  check() {
+    break_one
+    launch 1 --base HEAD -- -p no:doctest
+    assert_ran test_checked test_made test_one test_ten
+    launch 1 --base HEAD -- --doctest-modules '--doctest-glob=*.md'
+    assert_ran guide.md plain test_checked test_made test_one test_ten
+  }
+  each_pytest check
+}
+
+@test "a plugin that collects a folder's files by itself gets them all" {
+  write conftest.py <<'END'
+import pytest
+
+class Steps(pytest.Directory):
+    def collect(self):
+        for path in self.path.iterdir():
+            if not self.ihook.pytest_ignore_collect(collection_path=path, config=self.config):
+                yield pytest.Module.from_parent(self, path=path)
+
+def pytest_collect_directory(path, parent):
+    if path.name == "steps":
+        return Steps.from_parent(parent, path=path)
+END
+  write steps/first.py 'def test_step(): pass'
+  commit
+  break_one
+  launch 1 --base HEAD
+  assert_ran test_one test_step test_ten
+}
+
+@test "pytest may run without its collector of Python files" {
+  write test_guide.txt '>>> from pkg.low import one' '>>> one()' 1
+  commit
+  break_one
+  launch 1 --base HEAD -- -p no:python -p no:unittest
+  assert_ran test_guide.txt
+}
+
 @test "the user's paths, ids and -k narrow the selection further" {
   check() {
     break_one

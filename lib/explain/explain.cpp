@@ -54,11 +54,7 @@ class TestExplainer {
  public:
   TestExplainer(Analysis& analysis, Stream& stream, const Ledger* ledger)
       : analysis_(analysis), stream_(stream), ledger_(ledger) {
-    if (!stream.has<record::Verdict>() && stream.begin().mode != "all" &&
-        !ask_type_checker(analysis, stream)) {
-      affected_.emplace(analysis, stream);
-    }
-    add_impacts(analysis.workspace, stream);
+    if (!runs_everything(stream)) affected_ = add_impacts(analysis, ledger, stream);
     add_tests(analysis.workspace, stream);
     catalog_ = load_catalog(analysis.workspace, stream);
     selection_ = select_tests(stream, catalog_, {}, /*foundations_first=*/false);
@@ -163,7 +159,7 @@ class TestExplainer {
   Analysis& analysis_;
   Stream& stream_;
   const Ledger* ledger_;
-  std::optional<Affected> affected_;  // none where everything runs before any walk
+  std::unique_ptr<Affected> affected_;  // none where everything runs before any walk
   Catalog catalog_;
   Selection selection_;
   std::set<std::string_view> selected_;
@@ -176,8 +172,7 @@ class TestExplainer {
 
 Explanation explain(Stream& stream, std::string_view word) {
   Workspace workspace = Workspace::open(stream);
-  const bool has_state = stream.begin().mode == "changed" && !stream.has<record::Verdict>();
-  const std::optional<Ledger> ledger = has_state ? Ledger::load(workspace, stream) : std::nullopt;
+  const std::optional<Ledger> ledger = ledger_for(workspace, stream);
   const Ledger* state = ledger ? &*ledger : nullptr;
   Analysis analysis(workspace, stream, state, Purpose::kExplain);
   const Subject subject = find_subject(analysis, word);

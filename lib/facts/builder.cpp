@@ -33,9 +33,10 @@ bool is_inner(const Use& use) {
   }
 }
 
-// A change to any other kind is judged by comparing the two versions of its module.
-bool is_known_by_its_uses(DefKind kind) {
-  return kind == DefKind::kFunction || kind == DefKind::kClass || kind == DefKind::kVariable;
+// A change to any other may alter what names mean, or what runs at import, with the same uses.
+bool is_known_by_its_uses(DefKind kind, std::string_view name) {
+  return kind == DefKind::kFunction || kind == DefKind::kClass ||
+         (kind == DefKind::kVariable && name != "__all__");
 }
 
 }  // namespace
@@ -111,7 +112,7 @@ void FactsBuilder::split_uses(Def& def) {
 void FactsBuilder::add_to_outline(const Def& def) {
   const auto add = [&](auto... values) { ((header_.outline = mix(header_.outline, values)), ...); };
   add(hashes_[def.name], static_cast<int>(def.kind), def.parent, def.guard, def.flags);
-  if (!is_known_by_its_uses(def.kind)) add(def.head, def.body);
+  if (!is_known_by_its_uses(def.kind, name(def))) add(def.head, def.body);
   for (std::uint32_t i = def.first_use; i < def.first_inner_use; ++i) {
     const bool is_in_decorator = uses_[i].line < def.line;
     add(hash_of(uses_[i]), is_in_decorator);

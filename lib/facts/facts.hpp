@@ -152,8 +152,8 @@ struct Use {
   };
 
   std::uint32_t text = 0;
-  std::uint32_t line =
-      0;  // of the first such use in its definition; 0 if only an earlier version has it
+  // Of the first such use in its definition; 0 if only an earlier version has it.
+  std::uint32_t line = 0;
   std::uint32_t flags = 0;
   UseKind kind = UseKind::kGlobal;
 

@@ -47,6 +47,7 @@ Analysis::Analysis(Workspace& space, const Stream& stream, const Ledger* ledger,
 void Analysis::wire_project() {
   const std::vector<EntryPoint> entry_points = wire_entry_points(wiring);
   wire_members(wiring);
+  wiring.notes.first_on_demand = wiring.graph.nodes;
   // The names in functions' bodies are half of the work, and no other rule needs their edges.
   auto names = std::async([lane = wiring.lane()] {
     wire_names_in_bodies(*lane);

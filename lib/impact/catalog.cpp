@@ -1,5 +1,6 @@
 #include "impact/catalog.hpp"
 
+#include "impact/closure.hpp"
 #include "impact/listing.hpp"
 
 namespace gk {
@@ -30,8 +31,7 @@ Catalog load_catalog(Workspace& workspace, const Stream& stream) {
   }
   Analysis analysis(workspace, stream);
   const Search search(analysis.wiring.graph);
-  std::vector<bool> will_run(analysis.suite.files.size(),
-                             stream.has<record::Verdict>() || stream.begin().mode == "all");
+  std::vector<bool> will_run(analysis.suite.files.size(), runs_everything(stream));
   const auto mark = [&](std::string_view path) {
     const std::string own = workspace.from_record_path(path);
     const auto found = std::ranges::lower_bound(analysis.suite.files, own, {}, &TestFile::path);

@@ -134,8 +134,7 @@ class Reporter {
   std::unordered_map<NodeId, TextList> names_;  // of one name each
 };
 
-}  // namespace
-
+// With `references = "tyf"`, adds the type checker's edges towards the stream's changes.
 std::optional<record::Verdict> ask_type_checker(Analysis& analysis, const Stream& stream) {
   if (analysis.workspace.settings().references != "tyf") return std::nullopt;
   std::vector<SymbolId> changed;
@@ -148,21 +147,40 @@ std::optional<record::Verdict> ask_type_checker(Analysis& analysis, const Stream
   return wire_referrers(analysis.wiring, tyf, changed);
 }
 
-void add_impacts(Workspace& workspace, Stream& stream) {
-  const bool has_state = stream.begin().mode == "changed";
-  if (stream.has<record::Verdict>() || stream.begin().mode == "all") return;
-  const std::optional<Ledger> ledger = has_state ? Ledger::load(workspace, stream) : std::nullopt;
-  if (has_state && !ledger) {
-    return stream.add(record::Verdict{.reason = "no_state",
-                                      .detail = "another run has replaced the state of --changed",
-                                      .hint = "nothing to do: this run records a new one"});
+}  // namespace
+
+std::optional<Ledger> ledger_for(Workspace& workspace, Stream& stream) {
+  if (stream.begin().mode != "changed" || stream.has<record::Verdict>()) return std::nullopt;
+  std::optional<Ledger> ledger = Ledger::load(workspace, stream);
+  if (!ledger) {
+    stream.add(record::Verdict{.reason = "no_state",
+                               .detail = "another run has replaced the state of --changed",
+                               .hint = "nothing to do: this run records a new one"});
   }
+  return ledger;
+}
+
+bool runs_everything(const Stream& stream) {
+  return stream.has<record::Verdict>() || stream.begin().mode == "all";
+}
+
+std::unique_ptr<Affected> add_impacts(Analysis& analysis, const Ledger* ledger, Stream& stream) {
+  if (const auto verdict = ask_type_checker(analysis, stream)) {
+    stream.add(*verdict);
+    return nullptr;
+  }
+  auto affected = std::make_unique<Affected>(analysis, stream);
+  judge_unreached(analysis, *affected, stream);
+  Reporter(analysis, *affected, ledger, stream).report();
+  return affected;
+}
+
+void add_impacts(Workspace& workspace, Stream& stream) {
+  const std::optional<Ledger> ledger = ledger_for(workspace, stream);
+  if (runs_everything(stream)) return;
   const Ledger* state = ledger ? &*ledger : nullptr;
   Analysis analysis(workspace, stream, state);
-  if (const auto verdict = ask_type_checker(analysis, stream)) return stream.add(*verdict);
-  const Affected affected(analysis, stream);
-  judge_unreached(analysis, affected, stream);
-  Reporter(analysis, affected, state, stream).report();
+  add_impacts(analysis, state, stream);
 }
 
 }  // namespace gk

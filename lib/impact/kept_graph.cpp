@@ -29,7 +29,7 @@ Digest key_of(Workspace& workspace, const Program& program) {
   key.item(workspace.pytest());
   for (const SnapshotFile& file : workspace.snapshot().files()) {
     key.item(file.path);
-    key.item(is_python(file.path) && !may_have_entry_points(file.path) ? Digest() : file.content);
+    key.item(is_python(file.path) ? Digest() : file.content);
   }
   for (const EditedFile& file : program.edited()) {
     if (workspace.snapshot().find(file.path) == nullptr) key.item(file.path);
@@ -99,6 +99,14 @@ bool splice(Analysis& analysis, std::span<const Edge> kept, const std::vector<Sy
 
 bool KeptGraph::restore() {
   key_ = key_of(analysis_.workspace, analysis_.program);
+  if (restore_by_key()) return true;
+  if (!file_) return false;
+  // The first graph of a key stays, for when the edit that it did not fit is undone.
+  key_ = digest(key_.hex());
+  return restore_by_key();
+}
+
+bool KeptGraph::restore_by_key() {
   file_ = analysis_.workspace.kept_graph(key_);
   auto kept = file_ ? decode<Kept>(file_->bytes) : std::nullopt;
   const auto changed = kept ? changed_functions(analysis_.program, *kept) : std::nullopt;

@@ -25,6 +25,8 @@ class KeptGraph {
   void replace();
 
  private:
+  bool restore_by_key();
+
   Analysis& analysis_;
   Digest key_;
   std::optional<Sealed> file_;  // a restored suite points into it

@@ -119,35 +119,39 @@ class Leftovers {
                  store.is_per_object && shows_its_making(owner) ? held(owner) : kNoNode, stored,
                  Rule::kPart);
     const auto behind = ledger_.stores().find(index);
-    mark_seen_with(index);
+    std::vector<bool> is_seen = seen_with(index);
     // A store that was not known to be one when it ran has no record.
     if (behind == ledger_.stores().end() || store.is_wrapped)
-      return lift(stored, seen_with(), Rule::kStore);
-    lift(stored, add_named_callees(index, store, behind->second.functions), Rule::kStore);
+      return lift(stored, listed(is_seen), Rule::kStore);
+    lift(stored, add_named_callees(index, store, behind->second.functions, std::move(is_seen)),
+         Rule::kStore);
     lift(stored, behind->second.inherited, Rule::kStore);
   }
 
-  void mark_seen_with(std::uint32_t store) {
-    is_seen_with_.assign(symbols_.size(), false);
+  // By function: whether some record holds both it and the store.
+  [[nodiscard]] std::vector<bool> seen_with(std::uint32_t store) const {
+    std::vector<bool> is_seen(symbols_.size());
     for (const Functions* record : witnesses_[store]) {
-      for (const std::uint32_t index : *record) is_seen_with_[index] = true;
+      for (const std::uint32_t index : *record) is_seen[index] = true;
     }
+    return is_seen;
   }
 
-  [[nodiscard]] Functions seen_with() const {
+  static Functions listed(const std::vector<bool>& is_seen) {
     Functions found;
-    for (std::uint32_t index = 0; index < symbols_.size(); ++index) {
-      if (is_seen_with_[index]) found.push_back(index);
+    for (std::uint32_t index = 0; index < is_seen.size(); ++index) {
+      if (is_seen[index]) found.push_back(index);
     }
     return found;
   }
 
   // The record of a busy store lacks a function that each test had called before the store did.
-  Functions add_named_callees(std::uint32_t index, const Store& store, Functions behind) {
-    for (const std::uint32_t known : behind) is_seen_with_[known] = false;
+  Functions add_named_callees(std::uint32_t index, const Store& store, Functions behind,
+                              std::vector<bool> is_seen) {
+    for (const std::uint32_t known : behind) is_seen[known] = false;
     const auto add = [&](SymbolId id) {
-      if (indexes_[id] == kNone || !is_seen_with_[indexes_[id]]) return;
-      is_seen_with_[indexes_[id]] = false;
+      if (indexes_[id] == kNone || !is_seen[indexes_[id]]) return;
+      is_seen[indexes_[id]] = false;
       behind.push_back(indexes_[id]);
     };
     for_each_named_callee(symbols_[index], store, add);
@@ -199,7 +203,6 @@ class Leftovers {
   const std::vector<SymbolId>& symbols_;
   std::vector<std::uint32_t> indexes_;         // by symbol
   const Grouped<const Functions*> witnesses_;  // by function: the records that hold it
-  std::vector<bool> is_seen_with_;             // by function, for the store being wired
   std::multimap<std::string_view, SymbolId> coroutines_;
   std::set<SymbolId> decorated_families_;
 };

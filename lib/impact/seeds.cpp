@@ -40,7 +40,9 @@ class Planter {
       } else {
         plant_symbol(id, change.status, change.part == "signature" ? Level::kUse : Level::kShape);
       }
-      if (program_.symbol(id).is(DefKind::kImport) || program_.symbol(id).is(DefKind::kStar)) {
+      const bool imports =
+          program_.symbol(id).is(DefKind::kImport) || program_.symbol(id).is(DefKind::kStar);
+      if (imports && !program_.module(seed.module).is_merged) {
         imports_.push_back({id, target_, change.status == "moved"});
       }
     }

@@ -15,16 +15,6 @@ namespace {
 // From a guard, through methods of `self`, to the one that stores.
 constexpr int kMaxCallsToFill = 3;
 
-template <class Test>
-bool any_use(const Program& program, SymbolId id, const Test& test) {
-  for (const Definition& definition : program.definitions(id)) {
-    for (const Use& use : definition.uses()) {
-      if (test(definition, use)) return true;
-    }
-  }
-  return false;
-}
-
 // cache.get_or_set(key, build)
 bool hands_work_to_cache(const Definition& definition, const Use& use) {
   const bool is_method =
@@ -33,9 +23,9 @@ bool hands_work_to_cache(const Definition& definition, const Use& use) {
 }
 
 bool has_memo(const Program& program, SymbolId id) {
-  return program.has(id, Def::kMemo) || any_use(program, id, [](const Definition&, const Use& use) {
-           return use.kind == UseKind::kKept;
-         });
+  return program.has(id, Def::kMemo) || program.any_use(id, [](const Definition&, const Use& use) {
+    return use.kind == UseKind::kKept;
+  });
 }
 
 // Where a result is kept, from narrowest to widest.
@@ -109,12 +99,12 @@ class Finder {
       return use.has(Use::kMutated) || use.is(Power::kSetsAnyAttribute);
     };
     return name == "__missing__" || program_.symbol(function).parent == kNone ||
-           program_.has(function, Def::kMutatesParameter) || any_use(program_, function, writes);
+           program_.has(function, Def::kMutatesParameter) || program_.any_use(function, writes);
   }
 
   bool has_wrapper_inside_cache(SymbolId function) {
     bool is_inside = false;
-    return any_use(program_, function, [&](const Definition& definition, const Use& use) {
+    return program_.any_use(function, [&](const Definition& definition, const Use& use) {
       if (!use.is_reference() || !use.has(Use::kDecorator)) return false;
       const auto is_own = [](const Target& target) { return target.kind == Target::kSymbol; };
       const bool wraps =
@@ -226,20 +216,20 @@ class Finder {
       return use.kind == UseKind::kSelf && use.has(Use::kMutated) &&
              definition.text(use) == attribute;
     };
-    return any_use(program_, method, [&](const Definition& definition, const Use& use) {
+    return program_.any_use(method, [&](const Definition& definition, const Use& use) {
       if (use.kind != UseKind::kSelf || !use.has(Use::kCalled)) return false;
       const NameId name = program_.find_name(definition.text(use));
       return name != kNone && std::ranges::any_of(methods_[name], [&](SymbolId callee) {
                return callee != method &&
                       hierarchy.family(program_.symbol(callee).parent) == family &&
-                      (any_use(program_, callee, stores) ||
+                      (program_.any_use(callee, stores) ||
                        (calls > 1 && fills(callee, attribute, calls - 1)));
              });
     });
   }
 
   bool writes_global(SymbolId function, std::uint32_t where = 0) {
-    return any_use(program_, function, [&](const Definition& definition, const Use& use) {
+    return program_.any_use(function, [&](const Definition& definition, const Use& use) {
       if (use.has(Use::kHead) || (use.flags & where) != where) return false;
       // To change what `super().name()` returns is no write to the class.
       if (use.kind == UseKind::kSelf)

@@ -125,12 +125,10 @@ void Program::add_old_files(Workspace& workspace, Versions versions) {
   for (std::size_t i = 0; i < old.size(); ++i) {
     if (!old[i]) continue;
     Module& module = modules_[owners[i]];
-    if (versions == Versions::kMerged && module.exists &&
-        merge(units_[module.first_unit], *old[i])) {
-      module.is_edited = false;
-    } else {
-      units_.push_back({.facts = *old[i], .module = owners[i], .is_old = true});
-    }
+    module.is_merged =
+        versions == Versions::kMerged && module.exists && merge(units_[module.first_unit], *old[i]);
+    module.is_edited = !module.is_merged;
+    if (module.is_edited) units_.push_back({.facts = *old[i], .module = owners[i], .is_old = true});
   }
 }
 

@@ -3,7 +3,7 @@
 // A changed file contributes its old definitions beside its new ones, so that whatever a test
 // reached before the edit, or reaches after it, is in the one program. All the definitions of a
 // name in one scope are one symbol. Where the edit left the outline as it was, the two versions may
-// be merged, and the module then looks as if it had not been edited.
+// be merged into one.
 #pragma once
 
 #include <atomic>
@@ -44,9 +44,10 @@ struct Module {
   std::uint32_t end_unit = 0;
   bool is_package = false;  // it may have submodules
   bool is_in_package =
-      false;            // a folder above it has an __init__.py, and no import root lies between
-  bool exists = false;  // its file does, after the change
-  bool is_edited = false;
+      false;               // a folder above it has an __init__.py, and no import root lies between
+  bool exists = false;     // its file does, after the change
+  bool is_edited = false;  // and not merged: its names may mean other things than before
+  bool is_merged = false;  // with its earlier version, which has the same outline
   bool is_test_file = false;  // pytest collects it
   bool is_test_code = false;  // that, a conftest, or anything in a test folder
   bool is_opaque = false;
@@ -182,6 +183,16 @@ class Program {
 
   // Whether any of a symbol's definitions has one of these Def::Flag bits.
   [[nodiscard]] bool has(SymbolId id, std::uint32_t flags) const;
+  // Whether `test(definition, use)` holds for any use of any of them.
+  template <class Test>
+  [[nodiscard]] bool any_use(SymbolId id, const Test& test) const {
+    for (const Definition& definition : definitions(id)) {
+      for (const Use& use : definition.uses()) {
+        if (test(definition, use)) return true;
+      }
+    }
+    return false;
+  }
   [[nodiscard]] std::uint32_t line(SymbolId id) const;
   [[nodiscard]] std::string module_name(ModuleId id) const;
   [[nodiscard]] std::string qualname(SymbolId id) const;

@@ -30,6 +30,9 @@ struct Target {
   std::string_view rest;  // the attributes that follow it
 
   bool operator==(const Target&) const = default;
+  [[nodiscard]] bool is(const Program& program, DefKind what) const {
+    return kind == kSymbol && program.symbol(id).is(what);
+  }
 };
 
 using Targets = std::span<const Target>;
@@ -91,10 +94,11 @@ class Resolver {
     SymbolId symbol = kNone;
     std::vector<ModuleId> sources;
   };
+  enum class Exports : std::uint8_t { kNotYetRead, kEverything, kListed, kComputed };  // by __all__
   struct Stars {
     bool known = false;
     std::vector<Star> own;
-    bool lists_exports = false;  // it has an __all__ that we can read
+    Exports exports = Exports::kNotYetRead;
     std::vector<ModuleId> modules;
     std::vector<ModuleId> watched;  // those of them, and the owner, whose stars may change
   };
@@ -117,7 +121,8 @@ class Resolver {
   Stars& stars_of(ModuleId module);
   bool has_stars(ModuleId module);
   [[nodiscard]] std::vector<ModuleId> sources_of(const Definition& star) const;
-  bool read_exports(ModuleId module);
+  Exports exports_of(ModuleId module);
+  bool read_exports(ModuleId module, SymbolId all);
   bool passes_on(ModuleId module, ModuleId source, NameId name, std::vector<ModuleId>& seen);
   [[nodiscard]] bool gets_names_of(ModuleId module, ModuleId source);
   // `from . import x` in __init__.py asks for the name that it binds.

@@ -29,12 +29,9 @@ Resolver::Stars& Resolver::stars_of(ModuleId module) {
         }
       }
     }
-    const SymbolId all = program_.find_global(owner, program_.find_name("__all__"));
-    if (is_watched || (all != kNone && program_.has(all, Def::kEvaluates)))
-      stars.watched.push_back(owner);
+    if (is_watched || exports_of(owner) == Exports::kComputed) stars.watched.push_back(owner);
   }
   stars.modules.assign(queue.begin() + 1, queue.end());
-  stars.lists_exports = read_exports(module);
   return stars;
 }
 
@@ -47,10 +44,17 @@ bool Resolver::gets_names_of(ModuleId module, ModuleId source) {
   return module == source || star_pairs_.find(pair_key(module, source)) != IdMap::kAbsent;
 }
 
-// Only a literal __all__, which every version of the file has and nothing else touches.
-bool Resolver::read_exports(ModuleId module) {
+Resolver::Exports Resolver::exports_of(ModuleId module) {
+  Exports& exports = stars_[module].exports;
+  if (exports != Exports::kNotYetRead) return exports;
   const SymbolId all = program_.find_global(module, program_.find_name("__all__"));
-  if (all == kNone || program_.has(all, Def::kEvaluates)) return false;
+  if (all == kNone) return exports = Exports::kEverything;
+  return exports = read_exports(module, all) ? Exports::kListed : Exports::kComputed;
+}
+
+// Only a literal __all__, which every version of the file has and nothing else touches.
+bool Resolver::read_exports(ModuleId module, SymbolId all) {
+  if (program_.has(all, Def::kEvaluates)) return false;
   std::set<const Unit*> versions;
   for (const Definition& definition : program_.definitions(all)) versions.insert(definition.unit);
   if (versions.size() != program_.module(module).end_unit - program_.module(module).first_unit)
@@ -58,12 +62,16 @@ bool Resolver::read_exports(ModuleId module) {
   for (const Definition& definition : program_.definitions_in(module)) {
     for (const Use& use : definition.outline_uses()) {
       if (use.kind == UseKind::kGlobal && definition.text(use).starts_with("__all__")) return false;
-      if (definition.symbol != all || use.kind != UseKind::kString) continue;
+      if (definition.symbol != all) continue;
+      if (use.is_reference()) return false;
+      if (use.kind != UseKind::kString) continue;
       exports_.insert(pair_key(module, program_.find_name(definition.text(use))), 0);
     }
   }
-  return !program_.symbol(all).is(DefKind::kImport) &&
-         (*program_.definitions(all)).def->guard == kNone;
+  for (const Definition& definition : program_.definitions(all)) {
+    if (definition.def->guard != kNone) return false;
+  }
+  return true;
 }
 
 // Whether some chain of stars carries the name from `source` to `module`.
@@ -73,7 +81,8 @@ bool Resolver::passes_on(ModuleId module, ModuleId source, NameId name,
     for (const ModuleId next : star.sources) {
       if (!gets_names_of(next, source) || contains(seen, next)) continue;
       seen.push_back(next);
-      if (stars_of(next).lists_exports && exports_.find(pair_key(next, name)) == IdMap::kAbsent)
+      if (exports_of(next) == Exports::kListed &&
+          exports_.find(pair_key(next, name)) == IdMap::kAbsent)
         continue;
       if (next == source || passes_on(next, source, name, seen)) return true;
     }

@@ -9,6 +9,8 @@ import pytest
 
 from .selection import Selection
 
+HAS_FOLDER_NODES = hasattr(pytest, "Dir")  # since pytest 8
+
 
 class Shortcut:
     def __init__(self, selection: Selection) -> None:
@@ -22,9 +24,16 @@ class Shortcut:
         return (self._selection.has_removed() and self._selection.ignores(collection_path)) or None
 
 
+def _has_stock_collectors(config: pytest.Config) -> bool:
+    hooks = config.pluginmanager.hook
+    names = {each.plugin_name for each in hooks.pytest_collect_file.get_hookimpls()}
+    if HAS_FOLDER_NODES:
+        names.update(each.plugin_name for each in hooks.pytest_collect_directory.get_hookimpls())
+    return names - {"doctest", "main"} == {"python"}
+
+
 def _may_be_collected(name: str, config: pytest.Config) -> bool:
-    collectors = config.pluginmanager.hook.pytest_collect_file.get_hookimpls()
-    if any(collector.plugin_name not in ("python", "doctest") for collector in collectors):
+    if not _has_stock_collectors(config):
         return True
     if not name.endswith(".py"):
         globs = config.getoption("doctestglob", None) or ["test*.txt"]
@@ -32,5 +41,5 @@ def _may_be_collected(name: str, config: pytest.Config) -> bool:
         return True
     else:
         globs = config.getini("python_files")
-    makes_package = name == "__init__.py" and not hasattr(pytest, "Dir")  # in pytest 7
+    makes_package = name == "__init__.py" and not HAS_FOLDER_NODES
     return makes_package or any("/" in glob or fnmatch(name, glob) for glob in globs)

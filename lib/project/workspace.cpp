@@ -19,7 +19,6 @@ namespace {
 // Enough for several runs at once.
 constexpr std::size_t kSnapshotsKept = 4;
 constexpr std::size_t kResultsKept = 12;
-// For a branch, its base and --changed.
 constexpr std::size_t kGraphsKept = 4;
 
 Shelf snapshots(const Location& location) {
@@ -160,7 +159,7 @@ std::optional<std::string> Workspace::read(std::string_view path) const {
   return read_file(join_path(top(), path));
 }
 
-std::string Workspace::read(const SnapshotFile& file) {
+std::string Workspace::read_checked(const SnapshotFile& file) {
   std::string bytes = read(file.path).value_or("");
   if (!file.is_as_on_disk(top())) std::atomic_ref(has_drifted_).store(true);
   return bytes;

@@ -52,7 +52,7 @@ class Workspace {
   // The file as it is on disk now. Safe from many threads.
   [[nodiscard]] std::optional<std::string> read(std::string_view path) const;
   // The same, for what may be kept under the snapshot's name. "" if it cannot be read.
-  [[nodiscard]] std::string read(const SnapshotFile& file);
+  [[nodiscard]] std::string read_checked(const SnapshotFile& file);
   // Whether one of those had been saved again since the snapshot.
   [[nodiscard]] bool has_drifted() const { return has_drifted_; }
   // The contents that the `old` fields of `file` records name, in one batch. A field is "git:" and

@@ -34,14 +34,14 @@ Flow::Flow(const Graph& graph, std::span<const EdgeId> edges)
       })) {}
 
 // Reverse postorder, so that one sweep settles all but cycles and gates.
-void Flow::order(std::span<const NodeId> roots, Block& block) const {
+void Flow::order(std::span<const NodeId> roots, const Ends& ends, Block& block) const {
   for (const NodeId node : block.nodes) block.places[node] = kNoNode;
   block.nodes.clear();
   std::vector<std::pair<NodeId, std::span<const Step>>> stack;
   const auto enter = [&](NodeId node) {
     if (block.places[node] != kNoNode) return;
     block.places[node] = 0;
-    stack.emplace_back(node, steps_[node]);
+    stack.emplace_back(node, steps_from(node, ends));
   };
   for (const NodeId root : roots) {
     enter(root);
@@ -61,14 +61,14 @@ void Flow::order(std::span<const NodeId> roots, Block& block) const {
   for (std::size_t i = 0; i < block.nodes.size(); ++i) block.places[block.nodes[i]] = i;
 }
 
-void Flow::propagate(Block& block) const {
+void Flow::propagate(const Ends& ends, Block& block) const {
   std::vector<std::uint8_t> dirty(block.nodes.size(), 1);
   for (bool again = true; again;) {
     again = false;
     for (std::size_t i = 0; i < block.nodes.size(); ++i) {
       if (std::exchange(dirty[i], 0) == 0) continue;
       const Bits own = block.bits[i];
-      for (const Step& step : steps_[block.nodes[i]]) {
+      for (const Step& step : steps_from(block.nodes[i], ends)) {
         const std::uint32_t to = block.places[step.to];
         if (to == kNoNode) continue;
         const Bits fresh =
@@ -84,7 +84,7 @@ void Flow::propagate(Block& block) const {
 
 void Flow::spread(std::size_t roots,
                   const std::function<std::span<const NodeId>(std::size_t)>& nodes_of,
-                  const std::function<void(const Block&)>& visit) const {
+                  const Visit& visit, const Ends& ends) const {
   const std::size_t blocks = (roots + Bits::kSize - 1) / Bits::kSize;
   const std::size_t batches = std::min(blocks, kMaxBatches);
   parallel_for(batches, 1, [&](std::size_t batch) {
@@ -97,34 +97,33 @@ void Flow::spread(std::size_t roots,
       for (std::size_t bit = 0; bit < block.roots; ++bit) {
         for (const NodeId node : nodes_of(block.first_root + bit)) starts.push_back(node);
       }
-      order(starts, block);
+      order(starts, ends, block);
       block.bits.assign(block.nodes.size(), {});
       for (std::size_t bit = 0; bit < block.roots; ++bit) {
         for (const NodeId node : nodes_of(block.first_root + bit))
           block.bits[block.places[node]].set(bit);
       }
-      propagate(block);
+      propagate(ends, block);
       visit(block);
     }
   });
 }
 
-void Flow::spread(std::span<const NodeId> roots,
-                  const std::function<void(const Block&)>& visit) const {
+void Flow::spread(std::span<const NodeId> roots, const Visit& visit, const Ends& ends) const {
   spread(
-      roots.size(), [&](std::size_t i) { return roots.subspan(i, 1); }, visit);
+      roots.size(), [&](std::size_t i) { return roots.subspan(i, 1); }, visit, ends);
 }
 
-void Flow::spread_groups(std::span<const std::vector<NodeId>> roots,
-                         const std::function<void(const Block&)>& visit) const {
+void Flow::spread_groups(std::span<const std::vector<NodeId>> roots, const Visit& visit,
+                         const Ends& ends) const {
   spread(
-      roots.size(), [&](std::size_t i) { return std::span(roots[i]); }, visit);
+      roots.size(), [&](std::size_t i) { return std::span(roots[i]); }, visit, ends);
 }
 
 std::vector<bool> Flow::reached_together(std::span<const NodeId> roots) const {
   Block block;
   block.places.assign(nodes_, kNoNode);
-  order(roots, block);
+  order(roots, {}, block);
   std::vector<bool> reached(nodes_);
   for (const NodeId node : block.nodes) reached[node] = true;
   return reached;

@@ -64,11 +64,14 @@ class Flow {
   // Over these edges only.
   Flow(const Graph& graph, std::span<const EdgeId> edges);
 
+  using Visit = std::function<void(const Block&)>;
+  using Ends = std::vector<bool>;  // by node: it is reached, but not gone on from
+
   // `visit` is called from several threads, once for each block.
-  void spread(std::span<const NodeId> roots, const std::function<void(const Block&)>& visit) const;
+  void spread(std::span<const NodeId> roots, const Visit& visit, const Ends& ends = {}) const;
   // Each group of nodes is one root.
-  void spread_groups(std::span<const std::vector<NodeId>> roots,
-                     const std::function<void(const Block&)>& visit) const;
+  void spread_groups(std::span<const std::vector<NodeId>> roots, const Visit& visit,
+                     const Ends& ends = {}) const;
 
   // What the roots reach as one, by node.
   [[nodiscard]] std::vector<bool> reached_together(std::span<const NodeId> roots) const;
@@ -81,11 +84,14 @@ class Flow {
 
   template <class EdgeIds>
   static Grouped<Step> steps_of(const Graph& graph, const EdgeIds& edges);
-  void order(std::span<const NodeId> roots, Block& block) const;
+  [[nodiscard]] std::span<const Step> steps_from(NodeId node, const Ends& ends) const {
+    return !ends.empty() && ends[node] ? std::span<const Step>() : steps_[node];
+  }
+  void order(std::span<const NodeId> roots, const Ends& ends, Block& block) const;
   void spread(std::size_t roots,
               const std::function<std::span<const NodeId>(std::size_t)>& nodes_of,
-              const std::function<void(const Block&)>& visit) const;
-  void propagate(Block& block) const;
+              const Visit& visit, const Ends& ends) const;
+  void propagate(const Ends& ends, Block& block) const;
 
   std::uint32_t nodes_;
   Grouped<Step> steps_;

@@ -47,7 +47,6 @@ class PathFinder {
   void make_certain(std::vector<NodeId> nodes) {
     sort_distinct(nodes);
     search_.walk_back(nodes, is_certain_, [&](EdgeId id, const Edge& edge, const auto& visit) {
-      ++edges_into_certain_;
       if (edge.is_gate()) gates_.push_back(id);
       if (!edge.is_gate() && visit(edge.from)) next_[edge.from] = id;
     });
@@ -62,6 +61,7 @@ class PathFinder {
       return is_certain_[roots_[i]] || doors_.empty();
     });
     has_cut_ = false;
+    cut_.reset();
   }
 
   // From a certain node to a target.
@@ -87,9 +87,12 @@ class PathFinder {
     std::vector<std::vector<NodeId>> groups((open_.size() + size - 1) / size);
     for (std::size_t i = 0; i < open_.size(); ++i) groups[i / size].push_back(roots_[open_[i]]);
     Bits hits;
-    flow().spread_groups(groups, [&](const Block& block) {
-      for (const NodeId door : doors_) hits |= block.at(door);
-    });
+    flow().spread_groups(
+        groups,
+        [&](const Block& block) {
+          for (const NodeId door : doors_) hits |= block.at(door);
+        },
+        is_certain_);
     std::vector<std::size_t> kept;
     for (std::size_t i = 0; i < open_.size(); ++i) {
       if (hits.test(i / size)) kept.push_back(open_[i]);
@@ -123,22 +126,23 @@ class PathFinder {
   std::vector<Path> paths_by_gates(const std::vector<NodeId>& starts) {
     std::vector<Path> found(starts.size());
     if (starts.empty()) return found;
-    flow().spread(starts, [&](const Block& block) {
-      const Trails trails(search_, block, doors_);
-      for (std::size_t bit = 0; bit < block.roots; ++bit) {
-        Path& path = found[block.first_root + bit] =
-            trails.from(starts[block.first_root + bit], bit);
-        if (!path.empty()) go_on(graph_.edges[path.back()].to, path);
-      }
-    });
+    flow().spread(
+        starts,
+        [&](const Block& block) {
+          const Trails trails(search_, block,
+                              std::span(starts).subspan(block.first_root, block.roots), doors_);
+          for (std::size_t bit = 0; bit < block.roots; ++bit) {
+            Path& path = found[block.first_root + bit] = trails.of(bit);
+            if (!path.empty()) go_on(graph_.edges[path.back()].to, path);
+          }
+        },
+        is_certain_);
     return found;
   }
 
-  // Cutting pays for many roots, or where much of the graph is certain.
+  // Cutting pays for many roots.
   const Flow& flow() {
-    constexpr std::size_t kShare = 8;
-    const bool pays =
-        open_.size() > Bits::kSize || edges_into_certain_ > graph_.edges.size() / kShare;
+    const bool pays = open_.size() > Bits::kSize;
     if (!std::exchange(has_cut_, true) && pays) cut_ = search_.cut(doors_, is_certain_);
     return cut_ ? *cut_ : search_.flow();
   }
@@ -151,7 +155,6 @@ class PathFinder {
   std::vector<bool> is_certain_;
   std::vector<EdgeId> next_;  // from a certain node that is neither a target nor a hub
   std::map<NodeId, Path> hub_paths_;
-  std::size_t edges_into_certain_ = 0;
   std::vector<EdgeId> gates_;  // into certain nodes, from others
   std::vector<NodeId> doors_;  // where those lead
   bool has_cut_ = false;

@@ -13,9 +13,10 @@ inline constexpr EdgeId kNoEdge = UINT32_MAX;
 // need different edges, since each opens different gates.
 class Trails {
  public:
-  Trails(const Search& search, const Block& block, std::span<const NodeId> targets);
+  Trails(const Search& search, const Block& block, std::span<const NodeId> roots,
+         std::span<const NodeId> targets);
 
-  [[nodiscard]] Path from(NodeId node, std::size_t bit) const;
+  [[nodiscard]] Path of(std::size_t bit) const;
 
  private:
   struct Sign {
@@ -26,6 +27,7 @@ class Trails {
 
   const Graph& graph_;
   const Block& block_;
+  std::span<const NodeId> roots_;  // of the block
   std::vector<std::uint32_t> last_;
   std::vector<Sign> signs_;
 };

@@ -24,10 +24,6 @@ void add_anchor(Footprint& out, NodeId node, int calls = 0) {
   }
 }
 
-bool is_kind(const Program& program, const Target& target, DefKind kind) {
-  return target.kind == Target::kSymbol && program.symbol(target.id).is(kind);
-}
-
 bool is_constant(const Program& program, const Target& target) {
   return target.kind == Target::kSymbol && program.has(target.id, Def::kConstant);
 }
@@ -35,8 +31,8 @@ bool is_constant(const Program& program, const Target& target) {
 // A statement may change a class that it passes on. A value that is made from one does not.
 bool is_mutable_argument(const Program& program, const Definition& caller, const Target& given) {
   if (given.kind != Target::kSymbol) return false;
-  if (is_kind(program, given, DefKind::kFunction) || is_constant(program, given)) return false;
-  return caller.def->kind != DefKind::kVariable || !is_kind(program, given, DefKind::kClass);
+  if (given.is(program, DefKind::kFunction) || is_constant(program, given)) return false;
+  return caller.def->kind != DefKind::kVariable || !given.is(program, DefKind::kClass);
 }
 
 // Whether calling `method` of an object, or with "" the object itself, may store something in it.
@@ -227,7 +223,7 @@ void Effects::add_use(const Definition& definition, const Use& use, Mode mode, F
   if (!may_run) return;
   for (const Target& target : wiring_.hierarchy.meanings(definition, use)) {
     if (!is_called) {
-      if (target.rest.empty() && is_kind(program_, target, DefKind::kFunction)) {
+      if (target.rest.empty() && target.is(program_, DefKind::kFunction)) {
         add_call(target, use, mode, out);
       }
     } else if (target.kind == Target::kSymbol) {
@@ -319,11 +315,11 @@ void Effects::add_call_of_value(SymbolId variable, std::string_view method, Mode
       if (!use.is_reference() || !use.has(Use::kHead) || use.has(Use::kAnnotation)) continue;
       for (const Target& maker : wiring_.resolver.resolve(definition, use)) {
         if (!maker.rest.empty()) continue;
-        if (is_kind(program_, maker, DefKind::kClass)) {
+        if (maker.is(program_, DefKind::kClass)) {
           for (const SymbolId member : wiring_.hierarchy.inherited(maker.id, called)) {
             add_callee(member, mode, out);
           }
-        } else if (method.empty() && is_kind(program_, maker, DefKind::kFunction)) {
+        } else if (method.empty() && maker.is(program_, DefKind::kFunction)) {
           add_callee(maker.id, Mode::kMakeDecorator, out);
         }
       }
@@ -340,8 +336,7 @@ bool Effects::may_return_shared(const Target& target) const {
     for (const Use& use : definition.uses()) {
       if (!use.is_reference() || use.has(Use::kHead)) continue;
       for (const Target& used : wiring_.resolver.resolve(definition, use)) {
-        if (is_kind(program_, used, DefKind::kVariable) && !is_constant(program_, used))
-          return true;
+        if (used.is(program_, DefKind::kVariable) && !is_constant(program_, used)) return true;
         if (used.kind == Target::kSymbol && use.has(Use::kAssigned)) return true;
       }
     }
@@ -387,7 +382,7 @@ void Effects::add_aliased_writes(const Target& target, int aliases, Footprint& o
       if (!use.is_reference() || use.has(kAsType | Use::kCalled)) continue;
       for (const Target& other : wiring_.resolver.resolve(definition, use)) {
         if (is_constant(program_, other)) continue;
-        if (is_kind(program_, other, DefKind::kVariable) ||
+        if (other.is(program_, DefKind::kVariable) ||
             (!is_getter && other.kind != Target::kMissing)) {
           add_write(other, /*replaces=*/false, is_getter ? kMaxAliases + 1 : aliases + 1, out);
         }

@@ -11,7 +11,7 @@ std::vector<EntryPoint> wire_entry_points(Wiring& wiring) {
   if (wiring.program.modules().empty()) return all;
   for (const SnapshotFile& file : wiring.workspace.snapshot().files()) {
     if (!may_have_entry_points(file.path)) continue;
-    const std::string content = wiring.workspace.read(file);
+    const std::string content = wiring.workspace.read_checked(file);
     for (EntryPoint& entry : entry_points(file.path, content)) {
       const Site start{wiring.graph.add_nodes(1)};
       wire_targets(wiring, start, wiring.resolver.resolve_text(0, entry.target), Use::kReflected,

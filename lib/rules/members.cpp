@@ -242,10 +242,7 @@ class Members {
 
 }  // namespace
 
-void wire_members(Wiring& wiring) {
-  Members(wiring).wire();
-  wiring.notes.first_on_demand = wiring.graph.nodes;
-}
+void wire_members(Wiring& wiring) { Members(wiring).wire(); }
 
 NodeId member_name(const Wiring& wiring, SymbolId owner, std::string_view name) {
   const SymbolId family = wiring.hierarchy.family(owner);

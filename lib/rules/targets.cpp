@@ -24,8 +24,7 @@ void wire_instances(Wiring& wiring, Site from, SymbolId variable) {
       for (const Target& target : wiring.resolver.resolve(definition, use)) {
         if (target.kind == Target::kModule)
           wiring.edge(from, wiring.module(target.id, Aspect::kWhole), Rule::kReflection);
-        if (target.kind == Target::kSymbol &&
-            wiring.program.symbol(target.id).is(DefKind::kClass)) {
+        if (target.is(wiring.program, DefKind::kClass)) {
           wiring.edge(from, node(target.id, Level::kInner), Rule::kReflection);
         }
       }

@@ -30,9 +30,10 @@ enum class Aspect : std::uint8_t {
   kImported,  // the effects of importing it
   kTopLevel,  // that its top level runs without error; only collection depends on this
   kLazy,      // it is imported while a test runs
-  kEscaped,   // it is an object, and any attribute name may be applied to it
-  kWhole,     // everything in it
-  kTree,      // and in the modules below it
+  // These get their edges only once something leads to them.
+  kEscaped,  // it is an object, and any attribute name may be applied to it
+  kWhole,    // everything in it
+  kTree,     // and in the modules below it
   kCount,
 };
 

@@ -39,7 +39,7 @@ std::vector<Facts> load_facts(Workspace& workspace, std::span<const SnapshotFile
     const SnapshotFile& file = *files[missing[at]];
     const bool python = is_python(file.path);
     const bool is_huge = file.size > kMaxSourceBytes;
-    const std::string bytes = is_huge && !python ? "" : workspace.read(file);
+    const std::string bytes = is_huge && !python ? "" : workspace.read_checked(file);
     // Keyed by what was read, so that a file saved since the snapshot cannot poison the cache.
     const Digest key = key_of(is_huge ? file.content : digest(bytes), python);
     facts[missing[at]] =

@@ -121,6 +121,12 @@ SPECS = {
             "e0f6f12e2551b1716a95a63a1366ca91bbcd7be059862c1b18f989b1da356cdd",
             ("django",),
         ),
+        Spec(
+            "twisted",
+            "25.5.0",
+            "1deb272358cb6be1e3e8fc6f9c8b36f78eb0fa7c2233d2dbe11ec6fee04ea316",
+            ("src/twisted",),
+        ),
         Spec("generated-200k", packages=("src/bigapp",), modules=500),
         Spec("generated-2m", packages=("src/bigapp",), modules=5000),
     )
