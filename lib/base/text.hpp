@@ -76,11 +76,16 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 // Python's fnmatch: `*` crosses '/'.
 bool glob_match(std::string_view pattern, std::string_view text);
 
+// Where the first of `any` is, or the size. The member find_first_of calls memchr for each byte.
+constexpr std::size_t find_any(std::string_view text, std::string_view any) {
+  return std::find_first_of(text.begin(), text.end(), any.begin(), any.end()) - text.begin();
+}
+
 // Without the characters of `junk` at either end.
 constexpr std::string_view trim(std::string_view text, std::string_view junk = " \t\r\n\f\v") {
-  const auto first = text.find_first_not_of(junk);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(junk) + 1 - first);
+  while (!text.empty() && contains(junk, text.front())) text.remove_prefix(1);
+  while (!text.empty() && contains(junk, text.back())) text.remove_suffix(1);
+  return text;
 }
 
 constexpr std::string_view without_bom(std::string_view text) {

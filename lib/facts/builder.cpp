@@ -101,12 +101,13 @@ void FactsBuilder::split_uses(Def& def) {
   def.first_inner_use = def.end_use;
   def.inner = 0;
   if (def.kind != DefKind::kFunction) return;
-  const auto inner = std::ranges::stable_partition(
+  const auto inner = std::stable_partition(
       uses_.begin() + def.first_use, uses_.begin() + def.end_use, [&](const Use& use) {
         return !is_inner(use) || (use.is_reference() && string(use.text).starts_with("__all__"));
       });
-  def.first_inner_use -= inner.size();
-  for (const Use& use : inner) def.inner = mix(def.inner, hash_of(use));
+  def.first_inner_use = inner - uses_.begin();
+  for (std::uint32_t i = def.first_inner_use; i < def.end_use; ++i)
+    def.inner = mix(def.inner, hash_of(uses_[i]));
 }
 
 void FactsBuilder::add_to_outline(const Def& def) {

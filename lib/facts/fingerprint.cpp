@@ -135,8 +135,7 @@ class Hasher {
 
   // Spells the content as a plain, non-raw string would, with its quotes unescaped.
   static void append_content(std::string_view text, bool raw, bool formatted, std::string& out) {
-    for (auto at = text.find_first_of("\\{}"); at != std::string_view::npos;
-         at = text.find_first_of("\\{}")) {
+    for (auto at = find_any(text, "\\{}"); at < text.size(); at = find_any(text, "\\{}")) {
       const char c = text[at];
       const char next = at + 1 < text.size() ? text[at + 1] : '\0';
       const bool is_pair = c == '\\' ? !raw && next != '\0' : formatted && next == c;

@@ -99,7 +99,7 @@ void scan_command(FactsBuilder& out, std::string_view text, std::uint32_t flags,
 
 void scan_code(FactsBuilder& out, std::string_view code, std::uint32_t flags, std::uint32_t line) {
   while (!code.empty()) {
-    std::size_t end = std::min(code.find_first_of("\n;"), code.size());
+    std::size_t end = find_any(code, "\n;");
     const std::string_view first = trim(code.substr(0, end), kAroundStatement);
     if (first.starts_with("from ") && contains(first, '(') && !contains(first, ')')) {
       end = std::min(code.substr(0, end + kMaxImportBytes).find(')'), code.size());
@@ -121,8 +121,7 @@ void scan_code(FactsBuilder& out, std::string_view code, std::uint32_t flags, st
         if (const auto power = power_of_name(part)) out.add_power(*power, flags, line);
       }
     });
-    const auto quote = statement.find_first_of("'\"");
-    if (quote != std::string_view::npos) scan_words(out, statement.substr(quote), flags, line);
+    scan_words(out, statement.substr(find_any(statement, "'\"")), flags, line);
   }
 }
 

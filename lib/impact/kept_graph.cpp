@@ -1,7 +1,6 @@
 #include "impact/kept_graph.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "impact/analysis.hpp"
 #include "sources/facts_cache.hpp"
@@ -59,7 +58,8 @@ std::optional<std::vector<SymbolId>> changed_functions(const Program& program, c
 }
 
 std::span<const Edge> edges_from(std::span<const Edge> sorted, NodeId node) {
-  return std::ranges::equal_range(sorted, node, {}, &Edge::from);
+  return {std::ranges::lower_bound(sorted, node, {}, &Edge::from),
+          std::ranges::upper_bound(sorted, node, {}, &Edge::from)};
 }
 
 // Such a node exists, or has its edges, only because something leads to it.
@@ -68,6 +68,12 @@ bool is_made_on_demand(const Analysis& analysis, NodeId node) {
   if (const auto module = wiring.module_at(node))
     return node >= wiring.module(*module, Aspect::kEscaped);
   return node >= wiring.notes.first_on_demand || analysis.files.entry_at(node).has_value();
+}
+
+std::vector<Edge> demands(const Analysis& analysis, std::span<const Edge> edges) {
+  std::vector<Edge> found(edges.begin(), edges.end());
+  std::erase_if(found, [&](const Edge& edge) { return !is_made_on_demand(analysis, edge.to); });
+  return found;
 }
 
 // With the kept nodes in place, gives the graph its edges.
@@ -79,19 +85,18 @@ bool splice(Analysis& analysis, std::span<const Edge> kept, const std::vector<Sy
   }
   const std::vector<Edge> fresh = graph.edges;
   graph.edges.clear();
-  const auto demands =
-      std::views::filter([&](const Edge& edge) { return is_made_on_demand(analysis, edge.to); });
-  auto next = kept.begin();
+  const Edge* next = kept.data();
   for (const SymbolId id : changed) {
     const auto before = edges_from(kept, analysis.wiring.body(id));
     const auto after = edges_from(fresh, analysis.wiring.body(id));
-    if (!std::ranges::equal(before | demands, after | demands, &Edge::is_same_link)) return false;
-    const auto place = kept.begin() + (before.data() - kept.data());
-    graph.edges.insert(graph.edges.end(), next, place);
+    if (!std::ranges::equal(demands(analysis, before), demands(analysis, after),
+                            &Edge::is_same_link))
+      return false;
+    graph.edges.insert(graph.edges.end(), next, before.data());
     graph.edges.insert(graph.edges.end(), after.begin(), after.end());
-    next = place + before.size();
+    next = before.data() + before.size();
   }
-  graph.edges.insert(graph.edges.end(), next, kept.end());
+  graph.edges.insert(graph.edges.end(), next, kept.data() + kept.size());
   return true;
 }
 

@@ -84,7 +84,6 @@ int run_filter(int argc, char** argv, const char* name, const char* summary,
     Stream stream = Stream::read(STDIN_FILENO);
     work(stream);
     write_stream(stream, options);
-    close(STDOUT_FILENO);  // the next stage need not wait until our memory is handed back
     return 0;
   });
 }
@@ -93,6 +92,7 @@ void write_stream(const Stream& stream, const Options& options) {
   const std::string format = options.value(kFormatFlag.name).value_or("ndjson");
   if (format == "ndjson") {
     print(stream.ndjson_parts());
+    close(STDOUT_FILENO);  // the next stage need not wait while we tidy up
   } else if (format == "json") {
     print(concat("{\"base\":", to_json(stream.begin().base), ",\"records\":[",
                  join(shown_records(stream), ","), "]}\n"));

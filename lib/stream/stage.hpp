@@ -24,7 +24,7 @@ int run_filter(int argc, char** argv, const char* name, const char* summary,
                const std::function<void(Stream&)>& work);
 
 // Prints the stream as kFormatFlag asks. `human` and `json` ({"base": ..., "records": [...]}) show
-// what this stage added, and any `verdict` or `untested`.
+// what this stage added, and any `verdict` or `untested`. `ndjson` also closes stdout.
 void write_stream(const Stream& stream, const Options& options);
 
 }  // namespace gk

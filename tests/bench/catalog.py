@@ -127,6 +127,12 @@ SPECS = {
             "1deb272358cb6be1e3e8fc6f9c8b36f78eb0fa7c2233d2dbe11ec6fee04ea316",
             ("src/twisted",),
         ),
+        Spec(
+            "sqlalchemy",
+            "2.0.43",
+            "788bfcef6787a7764169cfe9859fe425bf44559619e1d9f56f5bddf2ebf6f417",
+            ("lib/sqlalchemy",),
+        ),
         Spec("generated-200k", packages=("src/bigapp",), modules=500),
         Spec("generated-2m", packages=("src/bigapp",), modules=5000),
     )

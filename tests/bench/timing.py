@@ -10,7 +10,6 @@ from bench.edit import Edit, Source
 from bench.process import Argv
 from bench.project import Project
 
-
 # It names something, so that the function must be linked again.
 CALL = "bench_edit = repr(1)"
 

@@ -13,7 +13,8 @@ void check_indexes(const Facts& facts) {
     require(def.name < facts.string_count());
     require(def.parent == kNone || def.parent < facts.defs().size());
     require(def.guard == kNone || def.guard < facts.defs().size());
-    require(def.first_use <= def.end_use && def.end_use <= facts.all_uses().size());
+    require(def.first_use <= def.first_inner_use && def.first_inner_use <= def.end_use &&
+            def.end_use <= facts.all_uses().size());
   }
   for (const Use& use : facts.all_uses()) {
     require(use.kind == UseKind::kPower || use.text < facts.string_count());
