@@ -141,12 +141,6 @@ class BinaryReader {
     return {reinterpret_cast<const T*>(source.data()), source.size() / sizeof(T)};
   }
 
-  template <Plain T>
-  std::vector<T> vector() {
-    const auto items = array<T>();
-    return {items.begin(), items.end()};
-  }
-
   [[nodiscard]] bool ok() const { return ok_; }
   [[nodiscard]] bool finished() const { return ok_ && at_ == bytes_.size(); }
 

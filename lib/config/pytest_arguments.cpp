@@ -83,7 +83,7 @@ PytestArguments PytestArguments::parse(const std::vector<std::string>& words,
       parsed.options.emplace_back(shortest_name(name), follows ? next_word() : concat(value));
     } else {
       // In `-xvk slow`, the first letter that takes a value takes the rest, or the next word.
-      const std::size_t at = std::min(word.find_first_of(kLettersWithValue), word.size());
+      const std::size_t at = find_any(word, kLettersWithValue);
       for (const char letter : word.substr(1, at - 1)) {
         parsed.options.emplace_back(std::string{'-', letter}, "");
       }

@@ -82,9 +82,8 @@ void Hierarchy::add_bases(const Definition& definition, ClassInfo& info) const {
     const std::vector<Target> targets = meanings(definition, use);
     info.has_computed_base |= targets.empty();
     for (const Target& target : targets) {
-      const bool is_class = target.kind == Target::kSymbol && target.rest.empty() &&
-                            program_.symbol(target.id).is(DefKind::kClass) &&
-                            !use.has(Use::kCalled);
+      const bool is_class =
+          target.is(program_, DefKind::kClass) && target.rest.empty() && !use.has(Use::kCalled);
       if (target.kind == Target::kOutside) {
         info.outside_bases.push_back(resolver_.outside_name(target));
       } else if (!is_class) {

@@ -51,8 +51,7 @@ void wire_passed(Wiring& wiring, Site from, ModuleId module, std::string_view te
     return;
   }
   for (const Target& target : resolve(wiring, module, argument)) {
-    if (target.kind == Target::kSymbol && target.rest.empty() &&
-        wiring.program.symbol(target.id).is(DefKind::kClass) &&
+    if (target.is(wiring.program, DefKind::kClass) && target.rest.empty() &&
         is_outside(wiring, module, callee)) {
       wiring.edge(from, Wiring::symbol(target.id, Level::kInner), Rule::kOpenClass);
     }

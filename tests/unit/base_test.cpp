@@ -68,9 +68,10 @@ TEST_CASE("the binary reader notices every truncation") {
   writer.texts(std::vector<std::string>{"", "z"});
   for (std::size_t size = 0; size <= writer.bytes().size(); ++size) {
     BinaryReader reader(std::string_view(writer.bytes()).substr(0, size));
-    const bool same = reader.text() == "abc" &&
-                      reader.vector<std::uint64_t>() == std::vector<std::uint64_t>{7, 8} &&
-                      reader.texts() == std::vector<std::string>{"", "z"};
+    const bool same =
+        reader.text() == "abc" &&
+        std::ranges::equal(reader.array<std::uint64_t>(), std::vector<std::uint64_t>{7, 8}) &&
+        reader.texts() == std::vector<std::string>{"", "z"};
     CHECK(same == (size == writer.bytes().size()));
     CHECK(reader.finished() == same);
   }
